@@ -1,0 +1,37 @@
+"""Vowelscope explains a vowel-based speech model of depression, and shows how far it can be trusted."""
+
+from importlib import import_module
+from typing import Any
+
+# Loaded on first use, so that importing the package costs nothing.
+_HOME_OF = {
+    "analyze": "analysis",
+    "Analysis": "result",
+    "VowelscopeError": "errors",
+    "SpeakerChoiceError": "errors",
+    "Study": "study.store",
+    "analyze_files": "study.batch",
+    "import_embeddings": "study.release",
+    "export_table": "study.export",
+    "export_textgrid": "study.export",
+    "set_labels": "study.editing",
+    "annotate": "study.editing",
+    "use_model": "study.editing",
+    "visit_changes": "research.visits",
+    "compare_window_sizes": "research.window_sizes",
+    "correlations": "research.correlations",
+    "evaluate": "research.experiments",
+    "train": "research.experiments",
+    "audit": "research.experiments",
+    "compare_perturbation": "research.experiments",
+    "compare_vowel_sampling": "research.vowel_sampling",
+    "cummins": "research.cummins",
+    "report": "figures.report",
+}
+__all__ = list(_HOME_OF)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOME_OF:
+        raise AttributeError(f"module 'vowelscope' has no attribute {name!r}")
+    return getattr(import_module(f"vowelscope.{_HOME_OF[name]}"), name)

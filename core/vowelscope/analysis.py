@@ -1,0 +1,130 @@
+"""One recording in, one Analysis out.
+
+The workers align while this process loads PyTorch, runs the networks and runs openSMILE, so the heavy
+imports wait until the workers have their tasks.
+"""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from vowelscope import limits
+from vowelscope.errors import VowelscopeError
+from vowelscope.inputs.audio import read_audio
+from vowelscope.inputs.labels import sex_from
+from vowelscope.inputs.names import recording_id
+from vowelscope.inputs.transcripts import read_transcript
+from vowelscope.phonetics import Sex
+from vowelscope.progress import Progress, part, silent
+from vowelscope.sound import Codec, encode, gain_to_level
+from vowelscope.speech.conditions import spoiled_measures
+from vowelscope.speech.conversation import Conversation, find_conversation, with_words
+from vowelscope.speech.vowels import find_phonetics, no_phonetics, warm_up
+
+if TYPE_CHECKING:
+    from vowelscope.result import Analysis
+
+_CEILING_RANGE_HZ = (3000, 8000)
+
+
+@dataclass(frozen=True)
+class Settings:
+    model: Path | None = None
+    ceiling_hz: int | None = None  # None fits it to the speaker
+    longest_s: float = limits.AUDIO_HOURS * 3600
+    codec: Codec = "flac"
+
+    def __post_init__(self) -> None:
+        low, high = _CEILING_RANGE_HZ
+        if self.ceiling_hz is not None and not low <= self.ceiling_hz <= high:
+            raise VowelscopeError(
+                f"A formant ceiling of {self.ceiling_hz} Hz is impossible; give one from {low} to {high} Hz."
+            )
+
+
+def analyze(
+    audio: str | Path,
+    transcript: str | Path | None = None,
+    speaker: str | None = None,
+    sex: str | None = None,
+    model: str | Path | None = None,
+    *,
+    ceiling_hz: int | None = None,
+    progress: Progress = silent,
+) -> "Analysis":
+    """Analyses the participant's speech in one recording, and stores nothing.
+
+    `speaker` names the participant where the transcript does not. `sex` is "female" or "male", and is
+    never guessed. `model` is a folder that training wrote, or the authors' release. `ceiling_hz=6000`
+    gives Cummins et al.'s formant setting in place of one fitted to the speaker.
+    """
+    settings, known_sex = Settings(Path(model) if model else None, ceiling_hz), sex_from(sex)
+    text = Path(transcript) if transcript else None
+    conversation = read_conversation(recording_id(Path(audio).name), Path(audio), text, speaker, settings, progress)
+    return analyze_conversation(conversation, known_sex, settings, progress=progress)
+
+
+def read_conversation(
+    recording: str, audio: Path, transcript: Path | None, speaker: str | None, settings: Settings, progress: Progress
+) -> Conversation:
+    progress("Reading the recording", 0)
+    text = read_transcript(transcript) if transcript else None
+    warm_up()
+    return find_conversation(recording, read_audio(audio, longest_s=settings.longest_s), text, speaker, progress)
+
+
+def analyze_conversation(
+    conversation: Conversation,
+    sex: Sex | None,
+    settings: Settings,
+    *,
+    names: Sequence[str | None] = (),
+    progress: Progress = silent,
+    on_preview: Callable[["Analysis"], object] | None = None,
+) -> "Analysis":
+    """`on_preview` gets all that needs no words, before transcription starts. `names` are the person's other names."""
+    clips = [conversation.clips[index] for index in conversation.own_turns]
+    stages = 4 if conversation.awaits_words else 1.4
+    threads = ThreadPoolExecutor(3)
+    try:
+        phonetics = (
+            None if conversation.awaits_words else threads.submit(find_phonetics, conversation, settings.ceiling_hz)
+        )
+        from vowelscope.speech.voice_frames import voice_frames
+
+        voices = threads.submit(voice_frames, clips)
+        encoded = threads.submit(lambda: [encode(clip, settings.codec) for clip in conversation.clips])
+        scored = replace(_scored(conversation, settings, names, part(progress, 0, stages)), sex=sex)
+        from vowelscope.measuring import measured
+        from vowelscope.tabulation import with_speech
+
+        scored = replace(scored, spoiled=spoiled_measures(clips), clips=encoded.result())
+        if phonetics is None:
+            if on_preview:
+                on_preview(measured(with_speech(scored, conversation, voices.result(), no_phonetics(clips))))
+            conversation = with_words(conversation, lambda stage, done: progress(stage, 0.25 + 0.6 * done))
+            phonetics = threads.submit(find_phonetics, conversation, settings.ceiling_hz)
+        progress("Measuring the vowels", 0.85)
+        return measured(with_speech(scored, conversation, voices.result(), phonetics.result()))
+    finally:
+        threads.shutdown(wait=False, cancel_futures=True)
+
+
+def _scored(
+    conversation: Conversation, settings: Settings, names: Sequence[str | None], progress: Progress
+) -> "Analysis":
+    from vowelscope.explain.saliency import hear
+    from vowelscope.networks.bundle import load_bundle
+    from vowelscope.networks.threads import one_thread
+    from vowelscope.scoring import Scorer
+    from vowelscope.tabulation import from_network
+
+    bundle, clips = load_bundle(settings.model), [conversation.clips[index] for index in conversation.own_turns]
+    gain, heard = gain_to_level(clips), []
+    with one_thread():
+        for clip in clips:
+            progress("Running the networks", len(heard) / len(clips))
+            heard.append(hear(bundle.vowel, clip * gain))
+        return Scorer(bundle, from_network(conversation, heard, gain), names).scored()

@@ -1,0 +1,132 @@
+"""Commands that add, describe, export and remove recordings."""
+
+import os
+from pathlib import Path
+
+import click
+
+from vowelscope.cli.common import PATH, json_option, open_study, progress_bar, say, study_option
+from vowelscope.errors import VowelscopeError
+from vowelscope.plain_data import to_json
+
+
+@click.command()
+@click.argument("paths", nargs=-1, required=True, type=PATH)
+@click.option("--transcript", type=PATH, help="[default: the file of the same name beside the audio, or else Whisper]")
+@click.option("--speaker", help="The participant's name in the transcript.")
+@click.option("--sex", help="female or male. It is never guessed.")
+@click.option("--person", help="Joins a person's visits.")
+@click.option("--date", help="Of the visit, as 2026-03-31.")
+@click.option(
+    "--labels",
+    "tables",
+    type=PATH,
+    multiple=True,
+    help="A table of id, sex, PHQ or group, person and date. Repeatable.",
+)
+@click.option(
+    "--ceiling", type=int, help="Formant ceiling in Hz; Cummins et al. use 6000. [default: fitted to the speaker]"
+)
+@click.option("--again", is_flag=True, help="Also repeat what is done already.")
+@click.option("--jobs", type=click.IntRange(1), help="Worker processes. [default: one per core, up to 8]")
+@click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
+@study_option
+@json_option
+def analyze(
+    paths: tuple[Path, ...], transcript: Path | None, speaker: str | None, sex: str | None, person: str | None, date: str | None,
+    tables: tuple[Path, ...], ceiling: int | None, again: bool, jobs: int | None, scheduler: str | None, folder: Path | None, as_json: bool,
+) -> None:  # fmt: skip
+    """Analyse recordings, folders or archives into a study."""
+    from vowelscope.analysis import Settings
+    from vowelscope.inputs.labels import typed_labels
+    from vowelscope.study.batch import analyze_files
+    from vowelscope.workers import set_worker_count
+
+    if jobs:
+        set_worker_count(jobs)
+    study, failed = open_study(folder, must_exist=False), False
+    with progress_bar() as progress:
+        for outcome in analyze_files(
+            paths, study, transcript=transcript, speaker=speaker, labels=typed_labels(sex=sex, person=person, date=date),
+            label_tables=tables, settings=Settings(ceiling_hz=ceiling), again=again, scheduler=scheduler, progress=progress,
+        ):  # fmt: skip
+            if outcome.analysis is None:
+                say(f"Error: {outcome.error}", error=True)
+                failed = True
+                continue
+            summary = outcome.analysis.summary()
+            for notice in summary["notices"]:
+                say(f"{summary['id']}: {notice}", error=True)
+            line = "{id}: {utterances} utterances, {speech_s:.0f} s of speech, {vowel_tokens} vowel tokens".format(
+                **summary
+            )
+            say(to_json(summary) if as_json else line + ("" if outcome.fresh else " (done before)"))
+    if failed:
+        raise SystemExit(1)
+
+
+@click.command()
+@click.argument("tables", nargs=-1, required=True, type=PATH)
+@study_option
+def label(tables: tuple[Path, ...], folder: Path | None) -> None:
+    """Apply label tables to the recordings in a study."""
+    from vowelscope.study.editing import apply_label_tables
+
+    say(f"Labelled {apply_label_tables(open_study(folder), tables)} recordings.")
+
+
+@click.command("import-embeddings")
+@click.argument("release", type=PATH)
+@study_option
+def import_embeddings(release: Path, folder: Path | None) -> None:
+    """Open a clone of Feng & Chaspari's release as a study."""
+    from vowelscope.study import release as released
+
+    with progress_bar() as progress:
+        ids = released.import_embeddings(release, open_study(folder, must_exist=False), progress=progress)
+    say(f"Imported {len(ids)} participants.")
+
+
+@click.command()
+@click.argument("recording", metavar="ID")
+@click.option("--output", "-o", type=PATH, required=True, help="The HTML file to write.")
+@click.option("--n", type=int, help="Window size. [default: the largest that has a score]")
+@study_option
+def report(recording: str, output: Path, n: int | None, folder: Path | None) -> None:
+    """Write one recording's explanation as a self-contained HTML file."""
+    from vowelscope.figures.report import report as render
+
+    html = render(open_study(folder), recording, n=n)
+    with open(output, "w", encoding="utf-8", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
+        file.write(html)
+
+
+@click.command()
+@click.argument(
+    "table", type=click.Choice(["speakers", "utterances", "windows", "vowels", "words", "segments", "textgrid"])
+)
+@click.argument("ids", nargs=-1)
+@study_option
+def export(table: str, ids: tuple[str, ...], folder: Path | None) -> None:
+    """Print a table as CSV, or one recording's alignment as a TextGrid."""
+    from vowelscope.study.export import export_textgrid, table_pieces, to_csv
+
+    study = open_study(folder)
+    if table != "textgrid":
+        for index, piece in enumerate(table_pieces(study, table, ids)):
+            click.echo(to_csv(piece, header=index == 0), nl=False)
+    elif len(ids) == 1:
+        click.echo(export_textgrid(study.load(ids[0])), nl=False)
+    else:
+        raise VowelscopeError("A TextGrid is of one recording; give its id after `textgrid`.")
+
+
+@click.command()
+@click.argument("ids", metavar="ID...", nargs=-1, required=True)
+@study_option
+def remove(ids: tuple[str, ...], folder: Path | None) -> None:
+    """Delete recordings with their audio, text, notes and caches."""
+    study = open_study(folder)
+    for recording in dict.fromkeys([study.record(name).id for name in ids]):
+        study.remove(recording)
+        say(f"Removed {recording}.")

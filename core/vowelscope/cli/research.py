@@ -1,0 +1,237 @@
+"""Commands that train, evaluate and compare."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from vowelscope.cli.common import PATH, json_option, open_study, progress_bar, say, seed_option, study_option
+from vowelscope.plain_data import to_json
+
+_target_option = click.option(
+    "--target",
+    default="depression",
+    show_default=True,
+    help="depression, a label column of two groups, or sex as a control.",
+)
+
+
+def _design_options(command: Callable[..., None]) -> Callable[..., None]:
+    options = (
+        _target_option,
+        click.option(
+            "--n",
+            "sizes",
+            type=int,
+            multiple=True,
+            default=(10, 21, 42),
+            show_default=True,
+            help="Window size. Repeatable.",
+        ),
+        click.option("--recipe", type=click.Choice(["stable", "paper"]), default="stable", show_default=True),
+        click.option("--perturb/--no-perturb", default=True, help="Algorithm 1's perturbation, or p = 0."),
+        click.option("--split", type=click.Choice(["folds", "official"]), default="folds", show_default=True),
+        click.option("--folds", default=5, show_default=True),
+        click.option("--seeds", default=3, show_default=True, help="Networks per fold."),
+        seed_option,
+        study_option,
+    )
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+def _show(kind: str, result: dict[str, Any], as_json: bool) -> None:
+    from vowelscope.research.readings import read_result
+
+    if as_json:
+        say(to_json(result))
+    else:
+        sentence, table = read_result(kind, result)
+        say(f"{sentence}\n\n{table.to_string(index=False, float_format='{:.2f}'.format, na_rep='')}")
+
+
+@click.command()
+@_design_options
+@click.option("--shuffle-labels", is_flag=True, help="A control, in which there is nothing to find.")
+@json_option
+def evaluate(folder: Path | None, as_json: bool, **design: Any) -> None:
+    """Cross-validate the depression CNN on a labelled study."""
+    from vowelscope.research import experiments
+
+    with progress_bar() as progress:
+        result = experiments.evaluate(open_study(folder), progress=progress, **design)
+    _show("evaluation", result["sizes"] if as_json else result, as_json)
+
+
+@click.command()
+@_design_options
+@click.option("--output", "-o", type=PATH, help="A new folder for the model. [default: inside the study]")
+@click.option("--use", is_flag=True, help="Make it the study's model.")
+def train(folder: Path | None, output: Path | None, use: bool, **design: Any) -> None:
+    """Train a model by cross-validation, and print its folder."""
+    from vowelscope.card import read_card
+    from vowelscope.research import experiments
+    from vowelscope.study import editing
+
+    study = open_study(folder)
+    with progress_bar() as progress:
+        model = experiments.train(study, output, progress=progress, **design)
+        if use:
+            editing.use_model(study, model, progress=progress)
+    card = read_card(model)
+    say("\n".join(f"n = {n}: {card.trust(n)}" for n in card.sizes), error=True)
+    say(str(model))
+
+
+@click.command("use-model")
+@click.argument("model", type=PATH, required=False)
+@study_option
+def use_model(model: Path | None, folder: Path | None) -> None:
+    """Score a study with a trained model; with none, the bundled one."""
+    from vowelscope.study import editing
+
+    with progress_bar() as progress:
+        editing.use_model(open_study(folder, must_exist=False), model, progress=progress)
+
+
+@click.command()
+@click.option("--model", type=PATH, help="[default: the study's]")
+@seed_option
+@study_option
+@json_option
+def audit(model: Path | None, seed: int, folder: Path | None, as_json: bool) -> None:
+    """Test a model against seeds, window shifts, gain, chance and sex."""
+    from vowelscope.research import experiments
+
+    with progress_bar() as progress:
+        result = experiments.audit(open_study(folder), model, seed=seed, progress=progress)
+    _show("audit", result, as_json)
+
+
+@click.command("window-sizes")
+@seed_option
+@study_option
+@json_option
+def window_sizes(seed: int, folder: Path | None, as_json: bool) -> None:
+    """Compare the window sizes on a labelled study's scores."""
+    from vowelscope.research.window_sizes import compare_window_sizes
+
+    _show("evaluation", compare_window_sizes(open_study(folder), seed=seed), as_json)
+
+
+@click.command()
+@study_option
+def correlations(folder: Path | None) -> None:
+    """Print Feng & Chaspari's Table 6 for a study, as CSV."""
+    from vowelscope.research.correlations import correlations as table_6
+    from vowelscope.study.export import to_csv
+
+    click.echo(to_csv(table_6(open_study(folder))), nl=False)
+
+
+@click.command()
+@click.argument("person")
+@study_option
+def visits(person: str, folder: Path | None) -> None:
+    """Print what changed between a person's visits, as CSV."""
+    from vowelscope.research.visits import visit_changes
+    from vowelscope.study.export import to_csv
+
+    click.echo(to_csv(visit_changes(open_study(folder), person)), nl=False)
+
+
+@click.command()
+@_design_options
+@json_option
+def perturbation(folder: Path | None, as_json: bool, **design: Any) -> None:
+    """Compare Algorithm 1's perturbation with p = 0."""
+    from vowelscope.research import experiments
+
+    with progress_bar() as progress:
+        result = experiments.compare_perturbation(open_study(folder), progress=progress, **design)
+    _show("perturbation", result, as_json)
+
+
+@click.command("vowel-sampling")
+@click.option("--from-scratch", is_flag=True, help="Train the paper's whole network, not only the class layers.")
+@click.option("--official-split", is_flag=True)
+@click.option("--minutes", type=click.FloatRange(1), default=60, show_default=True, help="Of speech, at most.")
+@click.option("--epochs", type=click.IntRange(1), default=4, show_default=True)
+@seed_option
+@study_option
+@json_option
+def vowel_sampling(folder: Path | None, as_json: bool, **settings: Any) -> None:
+    """Compare the vowel CNN's two ways of sampling (Table 4)."""
+    from vowelscope.research.vowel_sampling import compare_vowel_sampling
+
+    with progress_bar() as progress:
+        result = compare_vowel_sampling(open_study(folder), progress=progress, **settings)
+    _show("vowel sampling", result, as_json)
+
+
+@click.command()
+@_target_option
+@seed_option
+@study_option
+@json_option
+def cummins(target: str, seed: int, folder: Path | None, as_json: bool) -> None:
+    """Run Cummins et al.'s classifiers (Table 1)."""
+    from vowelscope.research.cummins import cummins as table_1
+
+    with progress_bar() as progress:
+        result = table_1(open_study(folder), target=target, seed=seed, progress=progress)
+    _show("Cummins et al.", result, as_json)
+
+
+@click.command()
+@click.argument("corpus", type=PATH)
+@click.option("--labels", "tables", type=PATH, multiple=True, required=True, help="The train and the dev split file.")
+@study_option
+@click.pass_context
+def reproduce(context: click.Context, corpus: Path, tables: tuple[Path, ...], folder: Path | None) -> None:
+    """Analyse DAIC-WOZ and print every table of both papers."""
+    from vowelscope.analysis import Settings
+    from vowelscope.speech.formants import PAPER_CEILING_HZ
+    from vowelscope.study.batch import analyze_files
+
+    study, settings = open_study(folder, must_exist=False), Settings(ceiling_hz=PAPER_CEILING_HZ)
+    with progress_bar() as progress:
+        for outcome in analyze_files([corpus], study, label_tables=tables, settings=settings, progress=progress):
+            if outcome.error:
+                say(f"Error: {outcome.error}", error=True)
+    steps: tuple[tuple[str, click.Command, dict[str, Any]], ...] = (
+        ("Feng & Chaspari, Table 4", vowel_sampling, {"from_scratch": True, "official_split": True, "minutes": 240}),
+        ("Feng & Chaspari, Table 5", evaluate, {"recipe": "paper", "split": "official"}),
+        ("Feng & Chaspari, p = 0", perturbation, {"recipe": "paper", "split": "official"}),
+        ("Feng & Chaspari, Table 6", correlations, {}),
+        ("Cummins et al., Table 1", cummins, {}),
+    )
+    for title, command, options in steps:
+        say(f"\n{title}")
+        context.invoke(command, folder=folder, **options)
+
+
+@click.command()
+@click.argument("what", type=click.Choice(["models", "reference", "demo"]))
+@click.option(
+    "--data", type=PATH, default="data", show_default=True, help="The public data, laid out as docs/methods.md says."
+)
+@click.option("--keep", type=click.Choice(["vowel", "voice"]), multiple=True, help="Leave this network as it is.")
+def rebuild(what: str, data: Path, keep: tuple[str, ...]) -> None:
+    """For maintainers: rebuild models/, the reference ranges or the demo."""
+    with progress_bar() as progress:
+        if what == "models":
+            from vowelscope.locations import MODELS
+            from vowelscope.rebuild.models import rebuild_models
+
+            rebuild_models(data, MODELS, progress, keep=keep)
+        elif what == "reference":
+            from vowelscope.rebuild.reference import rebuild_reference
+
+            rebuild_reference(data, progress)
+        else:
+            from vowelscope.rebuild.demo import rebuild_demo
+
+            rebuild_demo(progress)

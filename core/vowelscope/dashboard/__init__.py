@@ -1,0 +1,1 @@
+"""Shared widgets and state: the only Streamlit in the package."""

@@ -1,0 +1,1 @@
+"""Why the networks gave what they gave: saliency, attributions and what-ifs."""

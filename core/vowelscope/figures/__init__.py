@@ -1,0 +1,1 @@
+"""Data in, figure or markup out; pages and reports share these."""

@@ -1,0 +1,1 @@
+"""The neural networks and the model bundle that holds them."""

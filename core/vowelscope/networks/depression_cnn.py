@@ -1,0 +1,104 @@
+"""Feng & Chaspari's depression CNN, as a stack of members that train and run together."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+from torch.nn import functional as F
+
+from vowelscope.networks.vowel_cnn import EMBEDDING_SIZE
+
+FILTERS = 32
+
+
+class Layout(NamedTuple):
+    kernels: tuple[int, ...]
+    pool: int
+    dense: int
+
+
+def layout_for(n: int) -> Layout:
+    """The authors' layouts for 10, 21 and 42; any other n takes that of the nearest."""
+    if n >= 32:
+        return Layout((7, 7), 2, 64)
+    return Layout((3, 3), 2, 32) if n >= 16 else Layout((min(5, n),), 1, 128)
+
+
+def last_width(n: int) -> int:
+    """Time steps that reach the dense layer."""
+    layout, width = layout_for(n), n
+    for kernel in layout.kernels:
+        width = (width - kernel + 1) // layout.pool
+    return width
+
+
+class DepressionCNN:
+    """Every tensor's first axis is the member. Conv weights are (members, taps × inputs, filters)."""
+
+    def __init__(self, n: int, tensors: Mapping[str, Tensor]) -> None:
+        self.n, self.layout, self.tensors = n, layout_for(n), dict(tensors)
+
+    @classmethod
+    def random(cls, n: int, generators: Sequence[torch.Generator]) -> "DepressionCNN":
+        """PyTorch's default start, drawn per member so that a member does not depend on its company."""
+        layout, tensors = layout_for(n), {}
+        shapes = {
+            f"conv{index}": (kernel * (FILTERS if index else EMBEDDING_SIZE), FILTERS)
+            for index, kernel in enumerate(layout.kernels)
+        } | {"dense": (last_width(n) * FILTERS, layout.dense), "output": (layout.dense, 2)}
+        for name, (inputs, outputs) in shapes.items():
+            for kind, rows in (("weight", inputs), ("bias", 1)):
+                drawn = torch.stack([torch.rand(rows, outputs, generator=g) for g in generators])
+                tensors[f"{name}.{kind}"] = (2 * drawn - 1) / math.sqrt(inputs)
+        return cls(n, tensors)
+
+    def __len__(self) -> int:
+        return len(self.tensors["output.bias"])
+
+    def members(self, chosen: Sequence[int]) -> "DepressionCNN":
+        return DepressionCNN(self.n, {name: tensor[list(chosen)] for name, tensor in self.tensors.items()})
+
+    def logits(self, windows: Tensor) -> Tensor:
+        """For training, where each member has its own batch: (members, batch, n, 128) to (members, batch, 2)."""
+        x = windows
+        for index, kernel in enumerate(self.layout.kernels):
+            x = self._layer(f"conv{index}", _taps(x, kernel, 1))
+            if self.layout.pool > 1:
+                x = F.max_pool2d(x.permute(0, 3, 1, 2), (1, 2)).permute(0, 2, 3, 1)
+            x = x.relu()
+        return self._layer("output", self._layer("dense", x.flatten(2)).relu())
+
+    def first_layer(self, embeddings: Tensor) -> Tensor:
+        """(batch, utterances, 128) to (members, batch, positions, filters). It is linear."""
+        weight = self.tensors["conv0.weight"].transpose(0, 1).flatten(1)
+        filtered = _taps(embeddings[None], self.layout.kernels[0], 1)[0] @ weight
+        return filtered.unflatten(2, (len(self), FILTERS)).permute(2, 0, 1, 3) + self.tensors["conv0.bias"][:, None]
+
+    def scores_from_first_layer(self, x: Tensor) -> Tensor:
+        """Overlapping windows share their work: a pool keeps every phase, and later taps lie further apart."""
+        windows, spacing = x.shape[2] + self.layout.kernels[0] - self.n, 1
+        for index, kernel in enumerate(self.layout.kernels):
+            if index:
+                x = self._layer(f"conv{index}", _taps(x, kernel, spacing))
+            if self.layout.pool > 1:
+                x = x[:, :, :-spacing].maximum(x[:, :, spacing:])
+                spacing *= 2
+            x = x.relu()
+        hidden = self._layer("dense", _taps(x, last_width(self.n), spacing)[:, :, :windows]).relu()
+        return self._layer("output", hidden).diff(dim=-1)[..., 0].sigmoid()
+
+    def window_scores(self, embeddings: Tensor) -> Tensor:
+        """(batch, utterances, 128) to (members, batch, windows), with a window starting at every utterance."""
+        return self.scores_from_first_layer(self.first_layer(embeddings))
+
+    def _layer(self, name: str, x: Tensor) -> Tensor:
+        flat = torch.baddbmm(self.tensors[f"{name}.bias"], x.flatten(1, -2), self.tensors[f"{name}.weight"])
+        return flat.unflatten(1, x.shape[1:-1])
+
+
+def _taps(x: Tensor, count: int, spacing: int) -> Tensor:
+    """(members, batch, time, channels) to (members, batch, positions, taps × channels)."""
+    positions = x.shape[2] - (count - 1) * spacing
+    return torch.cat([x[:, :, tap * spacing : tap * spacing + positions] for tap in range(count)], 3)

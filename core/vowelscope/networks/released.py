@@ -1,0 +1,49 @@
+"""Reads the checkpoints that Feng & Chaspari released into this project's networks."""
+
+import pickle
+from pathlib import Path
+
+import torch
+from torch import Tensor
+
+from vowelscope.errors import VowelscopeError
+from vowelscope.networks.depression_cnn import DepressionCNN
+from vowelscope.networks.vowel_cnn import VowelCNN, fold_block
+
+_NORM_TENSORS = ("weight", "bias", "running_mean", "running_var")
+
+
+def read_checkpoint(path: Path, needs: str) -> dict[str, Tensor]:
+    """Weights only: a checkpoint that holds code is refused."""
+    refusal = VowelscopeError(f"{path.name} is not one of the released checkpoints; use the file as published.")
+    try:
+        weights = torch.load(path, map_location="cpu", weights_only=True)
+    except (OSError, RuntimeError, EOFError, LookupError, pickle.UnpicklingError) as error:
+        raise refusal from error
+    if not isinstance(weights, dict) or needs not in weights:
+        raise refusal
+    # The files hold denormals, which are many times slower and add nothing.
+    return {name: tensor.where(tensor.abs() > 1e-12, 0).float() for name, tensor in weights.items()}
+
+
+def released_vowel_cnn(path: Path, filter_bank: Tensor) -> VowelCNN:
+    weights = read_checkpoint(path, needs="bn3.running_var")
+    tensors = {"filter_bank": filter_bank}
+    for block in (1, 2, 3):
+        norm = {name: weights[f"bn{block}.{name}"] for name in _NORM_TENSORS}
+        folded = fold_block(weights[f"conv{block}.weight"][..., 0], weights[f"conv{block}.bias"], norm)
+        tensors |= {f"block{block}.{name}": tensor for name, tensor in folded.items()}
+    for ours, theirs in (("embedding", "fc1"), ("classes", "fc2")):
+        tensors |= {f"{ours}.{name}": weights[f"{theirs}.{name}"] for name in ("weight", "bias")}
+    return VowelCNN(tensors)
+
+
+def released_depression_cnn(path: Path) -> DepressionCNN:
+    weights = read_checkpoint(path, needs="conv2.weight")
+    channels = len(weights["conv2.weight"])
+    weights["fc1.weight"] = weights["fc1.weight"].unflatten(1, (channels, -1))
+    tensors = {}
+    for ours, theirs in (("conv0", "conv1"), ("conv1", "conv2"), ("dense", "fc1"), ("output", "fc2")):
+        tensors[f"{ours}.weight"] = weights[f"{theirs}.weight"].transpose(0, -1).flatten(0, -2)[None].contiguous()
+        tensors[f"{ours}.bias"] = weights[f"{theirs}.bias"][None, None]
+    return DepressionCNN(42, tensors)

@@ -1,0 +1,1 @@
+"""Makes what ships in models/ and assets/ from public data."""

@@ -1,0 +1,1 @@
+"""Utterances, voices, words, vowels and voice measures."""

@@ -1,0 +1,83 @@
+"""Words for utterances, from Whisper on this machine."""
+
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+from faster_whisper import BatchedInferencePipeline, WhisperModel
+
+from vowelscope.errors import NoWordsError
+from vowelscope.progress import Progress
+from vowelscope.sound import RATE, gain_to_level
+from vowelscope.speech.whisper_model import whisper
+from vowelscope.workers import worker_count
+
+_PACK = 30 * RATE  # Whisper's cost is per 30 s, however little of it is speech
+_GAP = round(0.25 * RATE)
+_PACKS_PER_BATCH = 4
+_LEVEL_DBFS = -24.0
+_ENGLISH_CHANCE = 0.15  # low, since an accent draws the guess towards the speaker's first language
+
+
+def transcribe(clips: Sequence[np.ndarray], progress: Progress) -> list[str]:
+    """Only speech goes in, because Whisper invents words for silence."""
+    model, packs = whisper(progress), list(_packs(clips))
+    progress("Transcribing", 0)
+    _, _, chances = model.detect_language(_joined([max(packs, key=lambda pack: sum(map(len, pack)))]))
+    if dict(chances)["en"] < _ENGLISH_CHANCE:
+        raise NoWordsError(
+            "There are no words or vowel tokens, because the speech does not seem to be English.", final=True
+        )
+    count = min(len(packs), worker_count() * -(-len(packs) // (_PACKS_PER_BATCH * worker_count())))
+    batches = [packs[len(packs) * index // count : len(packs) * (index + 1) // count] for index in range(count)]
+    texts: list[str] = []
+    threads = ThreadPoolExecutor(worker_count())
+    try:
+        for heard in threads.map(lambda batch: _transcribe_batch(model, batch), batches):
+            texts += heard
+            progress("Transcribing", len(texts) / len(clips))
+    finally:
+        threads.shutdown(cancel_futures=True)
+    return texts
+
+
+def _packs(clips: Sequence[np.ndarray]) -> Iterator[list[np.ndarray]]:
+    pack: list[np.ndarray] = []
+    for clip in clips:
+        if pack and sum(len(held) + _GAP for held in pack) + len(clip) > _PACK:
+            yield pack
+            pack = []
+        pack.append(clip[:_PACK])
+    yield pack
+
+
+def _starts(packs: Sequence[Sequence[np.ndarray]]) -> np.ndarray:
+    within = [np.cumsum([0] + [len(clip) + _GAP for clip in pack[:-1]]) for pack in packs]
+    return np.concatenate([index * _PACK + starts for index, starts in enumerate(within)])
+
+
+def _joined(packs: Sequence[Sequence[np.ndarray]]) -> np.ndarray:
+    samples, clips = np.zeros(len(packs) * _PACK, np.float32), [clip for pack in packs for clip in pack]
+    for start, clip in zip(_starts(packs), clips, strict=True):
+        samples[start : start + len(clip)] = clip
+    return samples * np.float32(gain_to_level(clips, _LEVEL_DBFS))
+
+
+def _transcribe_batch(model: WhisperModel, packs: Sequence[Sequence[np.ndarray]]) -> list[str]:
+    starts = _starts(packs) / RATE
+    ends = starts + [len(clip) / RATE for pack in packs for clip in pack]
+    last_ends = ends[np.cumsum([len(pack) for pack in packs]) - 1]
+    segments, _ = BatchedInferencePipeline(model).transcribe(
+        _joined(packs),
+        language="en",
+        beam_size=1,
+        max_new_tokens=200,
+        word_timestamps=True,
+        clip_timestamps=[{"start": index * _PACK / RATE, "end": end} for index, end in enumerate(last_ends)],
+    )
+    texts = [""] * len(starts)
+    for word in (word for segment in segments for word in segment.words or ()):
+        # A word's start takes in the pause before it, so its end is the better guide.
+        at = max((word.start + word.end) / 2, word.end - 0.15)
+        texts[int(np.maximum(starts - at, at - ends).argmin())] += word.word
+    return [text.strip() for text in texts]

@@ -1,0 +1,63 @@
+"""Intervals and tests whose unit is the person, since one person's recordings and windows are not independent."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+RESAMPLES = 2000
+
+
+def person_weights(persons: Sequence[str] | np.ndarray, *, seed: int = 0, resamples: int = RESAMPLES) -> np.ndarray:
+    """(1 + resamples, rows): the data as it is, then a bootstrap over people. Each person counts once."""
+    _, person_of_row, rows = np.unique(np.asarray(persons), return_inverse=True, return_counts=True)
+    drawn = np.random.default_rng(seed).multinomial(len(rows), np.full(len(rows), 1 / len(rows)), resamples)
+    return np.vstack([np.ones(len(rows)), drawn])[:, person_of_row] / rows[person_of_row]
+
+
+def auc(labels: np.ndarray, scores: np.ndarray, weights: np.ndarray | None = None) -> np.ndarray:
+    """One value per row of `weights`; NaN where a class is missing. Ties count half."""
+    weights = np.ones(len(labels)) if weights is None else weights
+    if not len(labels):
+        return np.full(weights.shape[:-1], np.nan)
+    order = np.argsort(scores)
+    ties = np.flatnonzero(np.diff(scores[order], prepend=-np.inf))
+    positive, negative = (
+        np.add.reduceat((weights * side)[..., order], ties, -1) for side in (labels == 1, labels == 0)
+    )
+    with np.errstate(invalid="ignore"):
+        return (positive * (negative.cumsum(-1) - negative / 2)).sum(-1) / positive.sum(-1) / negative.sum(-1)
+
+
+def f1(truth: np.ndarray, predicted: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Of the class that is true in both masks; one value per row of `weights`."""
+    return 2 * (weights @ (truth & predicted)) / np.maximum(weights @ truth + weights @ predicted, 1e-12)
+
+
+def macro_f1(truth: np.ndarray, predicted: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    return (f1(truth, predicted, weights) + f1(~truth, ~predicted, weights)) / 2
+
+
+def interval(resampled: np.ndarray, level: float = 0.95) -> list[float]:
+    """The percentile interval of a statistic that was computed with `person_weights`."""
+    drawn = resampled[1:][np.isfinite(resampled[1:])]
+    return np.quantile(drawn, [(1 - level) / 2, (1 + level) / 2]).tolist() if len(drawn) else [np.nan, np.nan]
+
+
+def t_quantile(degrees: float | np.ndarray, level: float = 0.95) -> np.ndarray:
+    from scipy.special import stdtrit
+
+    return stdtrit(np.maximum(degrees, 1), (1 + level) / 2)
+
+
+def jackknife_error(leave_one_out: np.ndarray) -> np.ndarray:
+    """The standard error, from a statistic's values with each unit left out in turn (first axis)."""
+    return np.sqrt((len(leave_one_out) - 1) * leave_one_out.var(0))
+
+
+def holm(p_values: np.ndarray) -> np.ndarray:
+    """Corrected for testing all of them; NaN is no test."""
+    tested = np.flatnonzero(np.isfinite(p_values))
+    order = tested[np.argsort(p_values[tested])]
+    corrected = np.full(len(p_values), np.nan)
+    corrected[order] = np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1)).clip(max=1)
+    return corrected

@@ -1,0 +1,1 @@
+"""A study: its store, batch runs into it, and tables across its recordings."""

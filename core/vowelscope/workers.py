@@ -1,0 +1,74 @@
+"""Worker processes for the libraries that hold the GIL or can crash."""
+
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future
+from typing import Any, TypeVar
+
+from loky import BrokenProcessPool, ProcessPoolExecutor, cpu_count, get_reusable_executor
+
+Result = TypeVar("Result")
+
+_IDLE_S = 120
+_MOST_WORKERS = 8
+_ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
+_worker_count = min(cpu_count(), _MOST_WORKERS)
+
+
+def set_worker_count(count: int) -> None:
+    global _worker_count
+    _worker_count = count
+
+
+def worker_count() -> int:
+    return _worker_count
+
+
+def start_each(
+    function: Callable[..., Result], arguments: Sequence[tuple[Any, ...]], *, per_task: int = 4
+) -> Iterator[Result | None]:
+    """Starts the calls now and yields their results in order. A call that kills its process gives None."""
+    tasks = [arguments[start : start + per_task] for start in range(0, len(arguments), per_task)]
+    futures = [_submit(function, task) for task in tasks]
+    return _collect(function, tasks, futures)
+
+
+def _submit(function: Callable[..., Result], task: Sequence[tuple[Any, ...]]) -> Future[list[Result]]:
+    try:
+        pool = get_reusable_executor(_worker_count, timeout=_IDLE_S, env=_ONE_THREAD)
+        return pool.submit(_call_each, function, task)
+    except BrokenProcessPool as error:
+        failed: Future[list[Result]] = Future()
+        failed.set_exception(error)
+        return failed
+
+
+def _collect(
+    function: Callable[..., Result],
+    tasks: list[Sequence[tuple[Any, ...]]],
+    futures: list[Future[list[Result]]],
+) -> Iterator[Result | None]:
+    try:
+        for index, task in enumerate(tasks):
+            try:
+                yield from futures[index].result()
+            except BrokenProcessPool:
+                # A crash fails every waiting task, so this one may or may not be the culprit.
+                yield from [_call_alone(function, call) for call in task]
+                for later in range(index + 1, len(tasks)):
+                    if futures[later].exception():
+                        futures[later] = _submit(function, tasks[later])
+    finally:
+        for future in futures:
+            future.cancel()
+
+
+def _call_alone(function: Callable[..., Result], call: tuple[Any, ...]) -> Result | None:
+    with ProcessPoolExecutor(1, env=_ONE_THREAD) as pool:
+        try:
+            return pool.submit(function, *call).result()
+        except BrokenProcessPool:
+            return None
+
+
+def _call_each(function: Callable[..., Result], task: Sequence[tuple[Any, ...]]) -> list[Result]:
+    return [function(*call) for call in task]
