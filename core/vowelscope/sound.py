@@ -53,3 +53,7 @@ def decode(clip: bytes) -> np.ndarray:
 def runs(mask: np.ndarray) -> np.ndarray:
     """(start, stop) of each stretch where the mask is true."""
     return np.flatnonzero(np.diff(mask, prepend=False, append=False)).reshape(-1, 2)
+
+
+def media_type(clip: bytes) -> str:
+    return "audio/ogg" if clip.startswith(b"OggS") else "audio/flac"

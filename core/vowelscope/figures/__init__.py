@@ -1,1 +1,1 @@
-"""Data in, figure or markup out; pages and reports share these."""
+"""Data in; a Plotly figure, an HTML view or a sentence out. It serves pages and reports alike."""

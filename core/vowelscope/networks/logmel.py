@@ -27,3 +27,7 @@ def log_mel(samples: np.ndarray, filter_bank: Tensor) -> Tensor:
     power = (spectrum.real.square() + spectrum.imag.square()) @ filter_bank.T
     decibels = 10 * power.clamp_min(1e-10).log10()
     return decibels.clamp_min(decibels.max() - _RANGE_DB)
+
+
+def band_centres_hz(filter_bank: Tensor) -> np.ndarray:
+    return (filter_bank @ torch.linspace(0, RATE / 2, filter_bank.shape[1]) / filter_bank.sum(1)).numpy()

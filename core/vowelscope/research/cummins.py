@@ -14,10 +14,9 @@ from vowelscope.progress import Progress, part, silent
 from vowelscope.research.papers import TABLE_1
 from vowelscope.sound import RATE, decode
 from vowelscope.study import cohort
-from vowelscope.study.store import Study
+from vowelscope.study.store import FORMANT_TERMS, Study
 from vowelscope.workers import worker_count
 
-TERMS_TABLE = "cache:formant terms"
 _EGEMAPS_TABLE = "cache:egemaps"
 _STATISTICS = {"f1_hz": "F1 mean", "f2_hz": "F2 mean", "f1_sd_hz": "F1 SD", "f2_sd_hz": "F2 SD"}
 _FEWEST_PEOPLE_PER_CLASS = 4
@@ -53,9 +52,9 @@ def cummins(study: Study, *, target: str = "depression", seed: int = 0, progress
     }  # fmt: skip
     if not study.read_only:
         with study.database.transaction(write=True):
-            study.execute("DELETE FROM tables WHERE name = ?", TERMS_TABLE)
+            study.execute("DELETE FROM tables WHERE name = ?", FORMANT_TERMS)
             for recording in [] if terms is None else terms.index.intersection(study.ids()):
-                study.put_table(recording, TERMS_TABLE, terms.loc[[recording]])  # type: ignore[union-attr]
+                study.put_table(recording, FORMANT_TERMS, terms.loc[[recording]])  # type: ignore[union-attr]
             study.add_experiment("Cummins et al.", result)
     return plain(result | {"explanations": {} if terms is None else terms.to_dict("index")})
 

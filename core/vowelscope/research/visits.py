@@ -1,5 +1,8 @@
 """What changed between one person's visits."""
 
+from collections.abc import Mapping
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -10,6 +13,8 @@ from vowelscope.study.store import Study
 
 # Standard errors. Ten measures are compared at each visit, and each error is itself an estimate.
 BEYOND_VARIATION = 3.0
+_SMALLEST_MEDIAN_CHANGE = 0.05
+_MELODY_SHARE_OF_JITTER = 0.4
 _COLUMNS = ["id", "date", "measure", "value", "error", "previous", "change", "marked"]
 
 
@@ -36,7 +41,19 @@ def changes(visits: pd.DataFrame) -> pd.DataFrame:
             if before and (name not in RATE_MEASURES or before["rates_from_words"] == visit["rates_from_words"]):
                 previous, change = before["id"], value - before[name]
                 noise = BEYOND_VARIATION * np.hypot(error, before[f"{name}_error"])
-                marked = abs(change) > noise and abs(change) > definition.notable_change * abs(before[name])
+                marked = abs(change) > max(noise, definition.notable_change * abs(before[name]))
+                marked = marked and not _follows_melody(name, before, visit)
             rows.append((visit["id"], visit["date"], name, value, error, previous, change, bool(marked)))
             before = visit
     return pd.DataFrame(rows, columns=_COLUMNS)
+
+
+def _follows_melody(name: str, before: Mapping[Any, Any], after: Mapping[Any, Any]) -> bool:
+    """A livelier melody by itself lifts the mean pitch, though not the median, and adds to the jitter."""
+
+    def ratio(measure: str) -> float:
+        return float(np.log(after[measure] / before[measure]))
+
+    if name == "f0_mean_hz":
+        return ratio("f0_median_hz") * np.sign(ratio(name)) < _SMALLEST_MEDIAN_CHANGE
+    return name == "jitter_local" and ratio("f0_sd_semitones") / ratio(name) > _MELODY_SHARE_OF_JITTER

@@ -16,6 +16,7 @@ from vowelscope.study.store import Study
 DEPRESSION_CLASSES = ("not depressed", "depressed")
 LABEL_PREFIX = "label:"
 _MOST_GROUPS = 6
+_BASELINE_GROUPS = {"not depressed", "control", "healthy", "neutral", "lively", "no", "male"}
 _FIRST_COLUMNS = [
     "id",
     "person",
@@ -67,6 +68,11 @@ def groupings(table: pd.DataFrame) -> dict[str, pd.Series]:
     }
 
 
+def in_order(groups: pd.Series) -> list[str]:
+    """The groups' names, with the one to compare against first."""
+    return sorted(groups.dropna().unique(), key=lambda name: (name not in _BASELINE_GROUPS, name))
+
+
 def targets(table: pd.DataFrame) -> list[str]:
     """What a model can be trained to tell. Sex is the control."""
     labelled = [name for name, groups in groupings(table).items() if groups.nunique() == 2 and name != "split"]
@@ -81,7 +87,7 @@ def labelled(table: pd.DataFrame, target: str) -> tuple[pd.DataFrame, list[str]]
         )
         raise VowelscopeError(f"The study has no {needs}; add them with `vowelscope label` or on the Speakers page.")
     groups = (table["sex"] if target == "sex" else groupings(table)[target]).dropna()
-    classes = {"depression": list(DEPRESSION_CLASSES), "sex": ["male", "female"]}.get(target, sorted(groups.unique()))
+    classes = in_order(groups)
     return table.loc[groups.index].assign(label=(groups == classes[1]).astype(int)), classes
 
 

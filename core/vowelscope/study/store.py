@@ -24,6 +24,7 @@ from vowelscope.study import digest
 from vowelscope.study.database import Database
 from vowelscope.study.scratch import sweep_scratch
 
+FORMANT_TERMS = "cache:formant terms"  # tables named cache:… go when the analysis changes
 _FRAMES = ("utterances", "turns", "segments", "words", "vowels", "tracks", "sums", "windows", "contributions")
 _DETAILS = (
     "duration_s",

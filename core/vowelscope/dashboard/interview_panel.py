@@ -1,0 +1,120 @@
+"""The timeline, the transcript and the chosen utterance."""
+
+import threading
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from vowelscope.dashboard import view_state
+from vowelscope.dashboard.player import other_sound, recording_sound, show_view
+from vowelscope.dashboard.widgets import show_chart, takeaway, user_errors
+from vowelscope.dashboard.workspace import Workspace
+from vowelscope.figures.interview import stored_contributions, timeline_view, transcript_view
+from vowelscope.figures.markup import render
+from vowelscope.figures.sentences import about_interview
+from vowelscope.figures.utterance import Attribution, attribution_by_class, utterance_view
+from vowelscope.result import Analysis
+from vowelscope.sound import decode
+from vowelscope.study.editing import annotate
+from vowelscope.study.store import Study
+
+_METHODS = ("Integrated Gradients", "Occlusion")
+_METHOD_HELP = (
+    "**Contribution** is how much an utterance moves the score, compared with an average one. Integrated Gradients shares "
+    "the whole difference out; occlusion replaces one utterance at a time. **Saliency** is the paper's measure of where "
+    "the vowel network is sensitive. It does not say what drove the score."
+)
+_QUESTIONS_AT_ONCE = threading.Semaphore(2)
+
+
+def show_interview(workspace: Workspace, analysis: Analysis, n: int) -> None:
+    contributions = stored_contributions(analysis, n)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        with st.container():
+            st.header("The interview", anchor=False)
+            takeaway(about_interview(analysis, n))
+        if len(contributions) and st.segmented_control("Contribution by", _METHODS, default=_METHODS[0], required=True, help=_METHOD_HELP) == "Occlusion":
+            with user_errors(), st.spinner("Occluding"):
+                contributions = workspace.cached(_ask, "occlusion", analysis.id, n)
+    sound = recording_sound(workspace, analysis.id) if analysis.has_audio else None
+    show_view(timeline_view(analysis, n, contributions), "timeline", sound=sound)
+    st.header("The utterance", anchor=False)
+    transcript, detail = st.columns([2, 3], gap="medium")
+    with transcript:
+        show_view(transcript_view(analysis, contributions), "transcript")
+    with detail:
+        _show_utterance(workspace, analysis, n, contributions)
+
+
+@st.fragment
+def _show_utterance(workspace: Workspace, analysis: Analysis, n: int, contributions: pd.Series) -> None:
+    strongest = int(contributions.abs().idxmax()) if len(contributions) else 0
+    index = view_state.recall("utterance", range(len(analysis.utterances)), strongest)
+    row, player = analysis.utterances.iloc[index], st.container()
+    explainable = analysis.has_audio and index in contributions.index
+    attribution = None
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if st.toggle("Show what moves the score", disabled=not explainable, width="stretch") and explainable:
+            with user_errors(), player, st.spinner("Tracing the score through both networks"):
+                attribution = Attribution(*workspace.cached(_ask, "time_frequency", analysis.id, n, index))
+        _annotation(workspace, analysis.id, index, row)
+    with player:
+        clips = workspace.study.clips(analysis.id, [row["turn"]])
+        html = utterance_view(analysis, index, contributions.get(index), decode(clips[0]) if clips else None, attribution)
+        show_view(html, "utterance", selected=index, on_choice=lambda chosen: view_state.remember(utterance=chosen))
+    if attribution:
+        _show_classes(attribution_by_class(analysis, index, attribution))
+    if analysis.has_audio and len(contributions):
+        with st.expander("What if they had spoken differently?"):
+            _what_if(workspace, analysis.id, n, index)
+
+
+def _annotation(workspace: Workspace, recording: str, index: int, row: pd.Series) -> None:
+    locked = {"disabled": True, "help": "The demo is read-only."} if workspace.study.read_only else {}
+
+    def save(**change: Any) -> None:
+        with user_errors(), st.spinner("Updating"):
+            annotate(workspace.study, recording, index, **change)
+            st.rerun()
+
+    with st.popover("Edit the note" if row["note"] else "Add a note", icon=":material/edit_note:", **locked), st.form(f"note-{recording}-{index}", border=False):
+        note = st.text_area("Note", row["note"], max_chars=2000, width=360)
+        if st.form_submit_button("Save the note"):
+            save(note=note)
+    if st.button("Include again" if row["excluded"] else "Exclude", icon=":material/undo:" if row["excluded"] else ":material/block:", **locked):
+        save(excluded=not row["excluded"])
+
+
+def _show_classes(by_class: pd.Series) -> None:
+    from vowelscope.figures.charts import signed_bars
+
+    names = {name: "outside vowels" if name == "none" else f"/{name}/" for name in by_class.index}
+    takeaway(f"Orange raises the score and blue lowers it, against a steady sound. The largest share is {names[by_class.abs().idxmax()]}.")
+    show_chart(signed_bars(list(names.values()), by_class.tolist(), "Change in score"), "attribution-by-class")
+
+
+def _what_if(workspace: Workspace, recording: str, n: int, index: int) -> None:
+    with st.form("what-if", border=False):
+        left, right = st.columns(2)
+        change = {
+            "pitch_semitones": left.slider("Pitch (semitones)", -8.0, 8.0, 0.0, 1.0, "%+.0f"),
+            "pitch_range": right.slider("Pitch range", 0.0, 2.0, 1.0, 0.1, "%.1f×"),
+            "tract_length": left.slider("Vocal-tract length", 0.8, 1.2, 1.0, 0.02, "%.2f×"),
+            "pace": right.slider("Pace", 0.6, 1.5, 1.0, 0.05, "%.2f×"),
+        }
+        asked = st.form_submit_button(f"Change the {n} utterances from here", type="primary")
+    if asked:
+        with user_errors(), st.spinner("Changing the voice with Praat"):
+            answer = _ask(workspace.study, "what_if", recording, n, index, **change)
+            takeaway(f"The window's score moves by {answer.score_after - answer.score_before:+.3f}.")
+            clips = [(0, "As spoken", f"score {answer.score_before:.3f}"), (1, "Changed", f"score {answer.score_after:.3f}")]
+            show_view(render("clips", clips=clips), "what-if-clips", sound=other_sound([answer.clip_before, answer.clip_after], "what-if"))
+
+
+def _ask(study: Study, question: str, *arguments: Any, **keywords: Any) -> Any:
+    """PyTorch loads only once someone asks the model something."""
+    from vowelscope.study import questions
+
+    with _QUESTIONS_AT_ONCE:
+        return getattr(questions, question)(study, *arguments, **keywords)

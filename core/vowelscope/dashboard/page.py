@@ -1,0 +1,66 @@
+"""What every page begins with: the access check, the title, the choice of study, and work under way."""
+
+import streamlit as st
+from streamlit.runtime.pages_manager import PagesManager
+
+from vowelscope.dashboard import view_state
+from vowelscope.dashboard.access import require_access
+from vowelscope.dashboard.job_panel import show_jobs
+from vowelscope.dashboard.widgets import user_errors
+from vowelscope.dashboard.workspace import Workspace, shared_workspace, visitor_workspace
+from vowelscope.figures.sentences import SYNTHETIC
+from vowelscope.hosting import Hosting
+from vowelscope.locations import DEMO_STUDY
+
+_STYLE = """<style>
+[data-testid="stMainBlockContainer"] { max-width: 1380px; padding: 4.2rem 2.5rem 4rem; }
+h1 { padding: 0 !important; }
+</style>"""
+
+
+def open_page(title: str, question: str) -> Workspace:
+    if PagesManager.uses_pages_directory:  # after a cold start, a deep link has skipped app.py's navigation
+        PagesManager.uses_pages_directory = False
+        st.rerun()
+    st.html(_STYLE)
+    hosting = Hosting.from_environment()
+    require_access(hosting)
+    own = own_workspace()
+    with user_errors(stop=True):
+        own.refresh()
+        default = "own" if hosting.study or not own.speakers.empty else "demo"
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.title(title, anchor=False)
+        names = {"demo": "Demo", "own": "My uploads" if own.visitor else "My study"}
+        chosen = view_state.bound(
+            st.segmented_control, "Study", "study", list(names), default, resets=("recording", "utterance", "person"),
+            format_func=names.get, required=True, label_visibility="collapsed",
+        )  # fmt: skip
+    workspace = own if chosen == "own" else shared_workspace(DEMO_STUDY)
+    st.caption(f"{question} {SYNTHETIC if workspace.study.read_only else ''}")
+    with st.container():
+        show_jobs(own)
+    return workspace
+
+
+def own_workspace() -> Workspace:
+    """Where the user's recordings go, whichever study they are looking at."""
+    hosting = Hosting.from_environment()
+    return visitor_workspace() if hosting.public_demo else shared_workspace(hosting.study)
+
+
+def require_recordings(workspace: Workspace) -> None:
+    if workspace.speakers.empty:
+        st.info("This study has no recordings yet. Add one, or switch to the demo above.")
+        st.page_link("pages/speakers.py", label="Add a recording", icon=":material/add:")
+        st.stop()
+
+
+def choose_recording(workspace: Workspace, *, among: list[str] | None = None) -> str:
+    ids = among or workspace.speakers.index.tolist()
+    return view_state.bound(st.selectbox, "Recording", "recording", ids, ids[0], resets=("utterance",), width=280)
+
+
+def choose_size(sizes: list[int], default: int) -> int:
+    explanation = "The model reads this many utterances at a time."
+    return view_state.bound(st.segmented_control, "Window size", "n", sizes, default, required=True, help=explanation)

@@ -1,0 +1,63 @@
+"""The top of an explanation: what it is compared with, what is missing, and the downloads."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from vowelscope.dashboard import view_state
+from vowelscope.dashboard.widgets import download, literal, user_errors
+from vowelscope.dashboard.workspace import Workspace
+from vowelscope.phonetics import SEXES
+from vowelscope.research.ranges import FEWEST_PEOPLE, Reference, read_speech, study_group
+from vowelscope.result import Analysis
+from vowelscope.study import cohort
+from vowelscope.study.editing import set_labels
+from vowelscope.study.export import export_table, export_textgrid, to_csv
+
+_READERS = "Audiobook readers"
+
+
+def choose_reference(workspace: Workspace, analysis: Analysis) -> Reference:
+    """The readers, or any group in the study that has enough other people of this sex."""
+    speakers, person = workspace.speakers, workspace.speakers.loc[analysis.id, "person"]
+    peers = (speakers["sex"] == analysis.sex) & (speakers["person"] != person) & speakers["has_audio"]
+    groups = {"this study": peers}
+    for labels in cohort.groupings(speakers).values():
+        groups |= {f"the {group} group": peers & (labels == group) for group in labels.dropna().unique()}
+    names = [_READERS, *(name for name, rows in groups.items() if speakers["person"][rows].nunique() >= FEWEST_PEOPLE)]
+    chosen = _READERS
+    if len(names) > 1:
+        chosen = view_state.bound(st.selectbox, "Compare with", "compare", names, _READERS, format_func=str.capitalize, width=220)
+    if chosen == _READERS:
+        return read_speech(analysis.sex, rates_from_words=analysis.rates_from_words)
+    return study_group(speakers[groups[chosen]], person, analysis.sex, chosen, rates_from_words=analysis.rates_from_words)
+
+
+def downloads(workspace: Workspace, analysis: Analysis, n: int, reference: Reference) -> None:
+    def report() -> str:
+        from vowelscope.figures.report import report
+
+        return report(workspace.study, analysis.id, n=n, reference=reference)
+
+    download("Report", report, f"{analysis.id}-report.html")
+    with st.popover("Tables"):
+        for name in ("utterances", "windows", "vowels", "words", "segments"):
+            download(f"{name.capitalize()} (CSV)", lambda name=name: to_csv(export_table(workspace.study, name, [analysis.id])), f"{analysis.id}-{name}.csv", type="tertiary")
+        if analysis.has_audio:
+            download("Alignment (TextGrid)", lambda: export_textgrid(analysis), f"{analysis.id}.TextGrid", type="tertiary")
+
+
+def show_what_is_missing(workspace: Workspace, analysis: Analysis) -> None:
+    for notice in analysis.notices:
+        st.info(literal(notice))
+    if analysis.awaits_words and not analysis.notices:
+        under_way = any(job.running for job in workspace.jobs)
+        st.info("The words and vowels are still to come." if under_way else "The words and vowels are not here yet. If no analysis is running, add the recording again.")
+    if analysis.sex is None and analysis.has_audio:
+        with st.container(border=True, horizontal=True, vertical_alignment="center"):
+            st.markdown("Ranges and vowel space depend on sex, which is never guessed from a voice. This person is:", width="stretch")
+            for sex in SEXES:
+                if st.button(sex.capitalize()):
+                    with user_errors():
+                        set_labels(workspace.study, analysis.id, replace(workspace.study.record(analysis.id).labels, sex=sex))
+                        st.rerun()

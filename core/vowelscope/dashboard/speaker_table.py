@@ -1,0 +1,60 @@
+"""The study's recordings as a table, and what can be done with one."""
+
+import pandas as pd
+import streamlit as st
+
+from vowelscope.dashboard import view_state
+from vowelscope.dashboard.label_form import edit_labels
+from vowelscope.dashboard.widgets import literal, user_errors
+from vowelscope.dashboard.workspace import Workspace
+from vowelscope.measures import MEASURES
+from vowelscope.study.cohort import LABEL_PREFIX
+from vowelscope.study.editing import apply_label_tables
+from vowelscope.study.scratch import scratch_folder
+
+_LABELS = {"id": "Recording", "person": "Person", "date": "Date", "sex": "Sex", "phq": "PHQ"}
+_MEASURES = ("f0_mean_hz", "f0_sd_semitones", "speaking_rate", "pause_s")
+
+
+def speaker_table(speakers: pd.DataFrame) -> str | None:
+    """The recording whose row is ticked."""
+    number = st.column_config.NumberColumn
+    columns = (
+        _LABELS
+        | {name: name.removeprefix(LABEL_PREFIX).capitalize() for name in speakers if name.startswith(LABEL_PREFIX)}
+        | {"speech_s": number("Speech (s)", format="%.0f"), "utterances": "Utterances"}
+        | {name: number(MEASURES[name].label, help=MEASURES[name].unit, format=f"%.{MEASURES[name].digits}f {MEASURES[name].unit[:4].replace('semi', 'st').replace('syll', '/s')}") for name in _MEASURES}
+        | {name: number(f"Score, n = {name[6:]}", format="%.2f", help="A model score, not a probability.") for name in speakers if name.startswith("score_")}
+        | {"verdict": "Verdict"}
+    )  # fmt: skip
+    shown = speakers[list(columns)].dropna(axis=1, how="all")
+    shown = shown.drop(columns="person") if shown["person"].equals(shown["id"]) else shown
+    event = st.dataframe(
+        shown, hide_index=True, column_config=columns, on_select="rerun", selection_mode="single-row", placeholder="",
+        height="content" if len(shown) <= 16 else 560, key=f"speakers-{hash(tuple(shown.index))}",
+    )  # fmt: skip
+    return next((shown.index[row] for row in event.selection.rows), None)
+
+
+def recording_actions(workspace: Workspace, recording: str) -> None:
+    if st.button("Open its explanation", type="primary"):
+        view_state.open_explanation(recording)
+    if workspace.study.read_only:
+        return
+    with st.popover("Edit its details"):
+        edit_labels(workspace, recording)
+    with st.popover("Remove"):
+        st.write(f"This deletes the audio, text and notes of {literal(recording)} for good.")
+        if st.button("Delete it", icon=":material/delete:"):
+            with user_errors():
+                workspace.study.remove(recording)
+                st.rerun()
+
+
+def label_table_upload(workspace: Workspace) -> None:
+    table = st.file_uploader("A table with id, and any of sex, PHQ, group, person and date")
+    if table and st.button("Apply the labels"):
+        with user_errors(), scratch_folder(workspace.study.database) as scratch:
+            (path := scratch / "".join(char for char in table.name if char not in ":/\\")).write_bytes(table.getbuffer())
+            st.toast(f"Labelled {apply_label_tables(workspace.study, [path])} recordings.")
+            st.rerun()

@@ -1,0 +1,45 @@
+import streamlit as st
+
+from vowelscope.dashboard import view_state
+from vowelscope.dashboard.label_form import edit_labels
+from vowelscope.dashboard.page import open_page, require_recordings
+from vowelscope.dashboard.widgets import download_table, literal, show_chart
+from vowelscope.figures.sentences import about_visit
+from vowelscope.figures.visits import visits_chart
+from vowelscope.research.visits import changes, visits_of
+
+workspace = open_page("Visits", "What changed since last time?")
+require_recordings(workspace)
+
+speakers = workspace.speakers
+counts = speakers["person"].value_counts(sort=False).sort_values(ascending=False, kind="stable").to_dict()
+looked_at = speakers["person"].get(view_state.recalled("recording"))
+person = view_state.bound(
+    st.selectbox, "Person", "person", list(counts), looked_at if counts.get(looked_at, 0) > 1 else next(iter(counts)),
+    format_func=lambda name: f"{name} ({counts[name]} visit{'s' * (counts[name] > 1)})", width=320,
+)  # fmt: skip
+visits = visits_of(speakers, person)
+table = changes(visits)
+
+for number, visit in enumerate(visits.fillna({"date": "no date"}).itertuples(), 1):
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        st.markdown(f"**Visit {number}**  \n{visit.date}", width=100)
+        st.markdown(literal(about_visit(table, visit.id) or f"{visit.id} is the starting point."), width="stretch")
+        if not workspace.study.read_only:
+            with st.popover("Edit", key=f"edit-{number}"):
+                edit_labels(workspace, visit.id)
+        if st.button("Listen", key=f"listen-{number}", icon=":material/hearing:"):
+            view_state.open_explanation(visit.id)
+
+if len(visits) == 1 or table.empty:
+    st.info("A change takes two recordings with audio. Give another recording the same person, and it appears here.")
+    st.stop()
+if visits["date"].isna().any():
+    st.warning("Visits without a date come last, in the order of their names. Edit them to give the true order.")
+
+show_chart(visits_chart(visits, table), "visits")
+st.caption(
+    "Lines are 95% intervals. A triangle marks a change that is larger than the variation within both recordings. "
+    "Mood is one of many causes: a cold, the time of day or another microphone also change a voice."
+)
+download_table(table, "visits")
