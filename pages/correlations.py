@@ -37,7 +37,10 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     n = choose_size(sizes, sizes[0])
 
 estimates = table[(table["n"] == n) & (table["measure"] == measure)].dropna(subset="r")
-takeaway(" ".join(f"{row.kind.capitalize()}, r = {row.r:.2f}." for row in estimates.itertuples()) + " Click a window to open it.")
+takeaway(
+    " ".join(f"{row.kind.capitalize()}, r = {row.r:.2f}." for row in estimates.itertuples())
+    + " Click a window to open it."
+)
 figure = window_scatter(workspace.cached(cohort.window_sample), workspace.speakers["sex"], n, measure)
 for point in show_chart(figure, "windows", on_select="rerun", selection_mode="points").selection.points:
     recording, utterance = point["customdata"]

@@ -9,8 +9,15 @@ from vowelscope.dashboard.vowel_panel import show_vowels
 from vowelscope.figures.person import default_size, person_view
 from vowelscope.study.store import Study
 
-workspace = open_page("Explanation", "How does this person speak, what did the model make of it, and where do I listen?")
+workspace = open_page(
+    "Explanation", "How does this person speak, what did the model make of it, and where do I listen?"
+)
 require_recordings(workspace)
+if workspace.study.read_only:
+    st.markdown(
+        "A published model listens to vowels and gives a depression score. Here you can hear what it reacts to, "
+        "see how someone speaks, and learn why the score should not be trusted."
+    )
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
     analysis = workspace.analysis(choose_recording(workspace))

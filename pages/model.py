@@ -23,7 +23,10 @@ with st.container(border=True):
 st.header("Audit", anchor=False)
 audits = [e for e in workspace.cached(Study.experiments) if e["kind"] == "audit" and e["settings"]["model"] == card.id]
 if audit := next(iter(audits), card.evaluation.get("audit")):
-    st.caption(("On this study. " if audits else "On 142 real DAIC-WOZ participants. ") + "An AUC of 0.5 is chance, and 1 is perfect.")
+    st.caption(
+        ("On this study. " if audits else "On 142 real DAIC-WOZ participants. ")
+        + "An AUC of 0.5 is chance, and 1 is perfect."
+    )
     show_result("audit", audit, "audit")
 st.page_link("pages/experiments.py", label="Audit the model on your own labelled study", icon=":material/science:")
 
@@ -39,7 +42,9 @@ takeaway(
 )
 chart, table = st.columns(2, gap="large", vertical_alignment="center")
 with chart:
-    show_chart(confusion_chart({"250 ms segments": vowel_cnn["confusion"]}, VOWEL_CLASSES, height=380), "vowel-confusion")
+    show_chart(
+        confusion_chart({"250 ms segments": vowel_cnn["confusion"]}, VOWEL_CLASSES, height=380), "vowel-confusion"
+    )
 with table:
     st.caption("F1 per class beside the paper's Table 4, which is on DAIC-WOZ's speech.")
     show_table(read_result("vowel network", vowel_cnn)[1], "vowel-network")

@@ -22,9 +22,10 @@ visits = visits_of(speakers, person)
 table = changes(visits)
 
 for number, visit in enumerate(visits.fillna({"date": "no date"}).itertuples(), 1):
-    with st.container(border=True, horizontal=True, vertical_alignment="center"):
-        st.markdown(f"**Visit {number}**  \n{visit.date}", width=100)
-        st.markdown(literal(about_visit(table, visit.id) or f"{visit.id} is the starting point."), width="stretch")
+    when, what, actions = st.container(border=True).columns([2, 9, 3], vertical_alignment="center")
+    when.markdown(f"**Visit {number}**  \n{visit.date}")
+    what.markdown(literal(about_visit(table, visit.id) or f"{visit.id} is the starting point."))
+    with actions.container(horizontal=True, horizontal_alignment="right"):
         if not workspace.study.read_only:
             with st.popover("Edit", key=f"edit-{number}"):
                 edit_labels(workspace, visit.id)
@@ -40,6 +41,7 @@ if visits["date"].isna().any():
 show_chart(visits_chart(visits, table), "visits")
 st.caption(
     "Lines are 95% intervals. A triangle marks a change that is larger than the variation within both recordings. "
+    "Changes of pitch or jitter that only follow from a changed melody are not marked. "
     "Mood is one of many causes: a cold, the time of day or another microphone also change a voice."
 )
 download_table(table, "visits")

@@ -23,7 +23,9 @@ with controls:
     views = ["Groups", "One speaker"]
     view = view_state.bound(st.segmented_control, "Show", "show", views, views[len(speakers) < 4], required=True)
     explanation = "Bark follows hearing. Lobanov removes each speaker's own centre and size."
-    scale = view_state.bound(st.segmented_control, "Scale", "scale", list(SCALES), "Hz", required=True, help=explanation)
+    scale = view_state.bound(
+        st.segmented_control, "Scale", "scale", list(SCALES), "Hz", required=True, help=explanation
+    )
 
 if view == "One speaker":
     with controls:
@@ -34,7 +36,9 @@ if view == "One speaker":
 
 groupings = cohort.groupings(speakers) | {"nothing": pd.Series("everyone", speakers.index)}
 with controls:
-    groups = groupings[view_state.bound(st.selectbox, "Group by", "group", list(groupings), next(iter(groupings)), width=200)]
+    groups = groupings[
+        view_state.bound(st.selectbox, "Group by", "group", list(groupings), next(iter(groupings)), width=200)
+    ]
 names = cohort.in_order(groups)
 means = person_means(workspace.cached(cohort.vowel_means), speakers, groups, scale)
 if means.empty:
@@ -42,9 +46,15 @@ if means.empty:
     st.stop()
 
 table = shifts(means, *names[:2]) if len(names) > 1 else None
-takeaway(f"Mean vowels of {means['person'].nunique():,} speakers." if table is None else about_shifts(table, *names[:2], SCALES[scale]))
+takeaway(
+    f"Mean vowels of {means['person'].nunique():,} speakers."
+    if table is None
+    else about_shifts(table, *names[:2], SCALES[scale])
+)
 show_chart(group_chart(means, names, scale), "vowel-space")
-st.caption("Ellipses hold one SD of the speakers' means, and lines are 95% intervals over speakers. Arrows lead from the first group to the second.")
+st.caption(
+    "Ellipses hold one SD of the speakers' means, and lines are 95% intervals over speakers. Arrows lead from the first group to the second."
+)
 if table is not None:
     with st.expander("The shift of each vowel, with its 95% interval"):
         show_table(table, "vowel-shifts")

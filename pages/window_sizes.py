@@ -23,7 +23,11 @@ show_result("evaluation", evaluation, "window-sizes")
 
 for n, ids in evaluation.get("too_short", {}).items():
     if ids:
-        st.caption(literal(f"Too short for n = {n}, and so left out at every size: {', '.join(ids[:40])}{' …' * (len(ids) > 40)}"))
+        st.caption(
+            literal(
+                f"Too short for n = {n}, and so left out at every size: {', '.join(ids[:40])}{' …' * (len(ids) > 40)}"
+            )
+        )
 st.page_link("pages/experiments.py", label="Train and add another size", icon=":material/science:")
 
 if not workspace.speakers.empty:

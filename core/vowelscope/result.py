@@ -39,7 +39,7 @@ class Analysis:
     duration_s: float
     utterances: pd.DataFrame  # the participant's: start_s, end_s, text, saliency, turn, excluded, note
     embeddings: np.ndarray
-    scoring: Scoring = Scoring("", {}, 0.0, None)  # noqa: RUF009
+    scoring: Scoring = Scoring("", {}, 0.0, None)
     participant: str = "Participant"
     turns: pd.DataFrame = _table("start_s", "end_s", "speaker", "text")  # everyone's
     segments: pd.DataFrame = _table("utterance", "start_s", "predicted")

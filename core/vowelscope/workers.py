@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
+from functools import lru_cache
+from threading import Lock
 from typing import Any, TypeVar
 
-from loky import BrokenProcessPool, ProcessPoolExecutor, cpu_count, get_reusable_executor
+from loky import BrokenProcessPool, ProcessPoolExecutor, cpu_count
 
 Result = TypeVar("Result")
 
@@ -12,6 +14,7 @@ _IDLE_S = 120
 _MOST_WORKERS = 8
 _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
 _worker_count = min(cpu_count(), _MOST_WORKERS)
+_pool_lock = Lock()
 
 
 def set_worker_count(count: int) -> None:
@@ -33,13 +36,18 @@ def start_each(
 
 
 def _submit(function: Callable[..., Result], task: Sequence[tuple[Any, ...]]) -> Future[list[Result]]:
-    try:
-        pool = get_reusable_executor(_worker_count, timeout=_IDLE_S, env=_ONE_THREAD)
-        return pool.submit(_call_each, function, task)
-    except BrokenProcessPool as error:
-        failed: Future[list[Result]] = Future()
-        failed.set_exception(error)
-        return failed
+    """One pool serves every thread; loky's own reusable one is per thread."""
+    with _pool_lock:
+        try:
+            return _pool(_worker_count).submit(_call_each, function, task)
+        except BrokenProcessPool:
+            _pool.cache_clear()
+            return _pool(_worker_count).submit(_call_each, function, task)
+
+
+@lru_cache(1)
+def _pool(workers: int) -> ProcessPoolExecutor:
+    return ProcessPoolExecutor(workers, timeout=_IDLE_S, env=_ONE_THREAD)
 
 
 def _collect(

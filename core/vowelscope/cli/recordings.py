@@ -37,13 +37,17 @@ def analyze(
     tables: tuple[Path, ...], ceiling: int | None, again: bool, jobs: int | None, scheduler: str | None, folder: Path | None, as_json: bool,
 ) -> None:  # fmt: skip
     """Analyse recordings, folders or archives into a study."""
-    from vowelscope.analysis import Settings
-    from vowelscope.inputs.labels import typed_labels
-    from vowelscope.study.batch import analyze_files
+    from vowelscope.speech.vowels import warm_up
     from vowelscope.workers import set_worker_count
 
     if jobs:
         set_worker_count(jobs)
+    if not scheduler:
+        warm_up()
+    from vowelscope.analysis import Settings
+    from vowelscope.inputs.labels import typed_labels
+    from vowelscope.study.batch import analyze_files
+
     study, failed = open_study(folder, must_exist=False), False
     with progress_bar() as progress:
         for outcome in analyze_files(
@@ -90,7 +94,7 @@ def import_embeddings(release: Path, folder: Path | None) -> None:
 @click.command()
 @click.argument("recording", metavar="ID")
 @click.option("--output", "-o", type=PATH, required=True, help="The HTML file to write.")
-@click.option("--n", type=int, help="Window size. [default: the largest that has a score]")
+@click.option("--n", type=int, help="Window size. [default: the smallest]")
 @study_option
 def report(recording: str, output: Path, n: int | None, folder: Path | None) -> None:
     """Write one recording's explanation as a self-contained HTML file."""

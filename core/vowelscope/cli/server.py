@@ -21,12 +21,22 @@ from vowelscope.locations import ROOT
 @click.option("--allow", metavar="EMAIL", multiple=True, help="Require a login, and admit this address. Repeatable.")
 @click.option("--secrets", type=PATH, help="Streamlit's secrets file, with the [auth] section of the login.")
 @click.option("--browser/--no-browser", default=True, help="Open the dashboard in a browser.")
-def serve(folder: Path | None, port: int | None, host: str, demo: bool, allow: tuple[str, ...], secrets: Path | None, browser: bool) -> None:
+def serve(
+    folder: Path | None,
+    port: int | None,
+    host: str,
+    demo: bool,
+    allow: tuple[str, ...],
+    secrets: Path | None,
+    browser: bool,
+) -> None:
     """Open the dashboard."""
     if demo and folder:
         raise VowelscopeError("--demo shows only the demo study; leave out --study.")
     if not (is_loopback(host) or demo or allow):
-        raise VowelscopeError(f"Serving a study on {host} would expose health data; add --allow and --secrets for a login, or use --demo.")
+        raise VowelscopeError(
+            f"Serving a study on {host} would expose health data; add --allow and --secrets for a login, or use --demo."
+        )
     if allow and not (secrets and secrets.is_file()):
         raise VowelscopeError("--allow needs a login; give --secrets, a file with Streamlit's [auth] section.")
     study = open_study(folder, must_exist=False).folder if folder else None

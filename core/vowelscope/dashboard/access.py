@@ -11,15 +11,17 @@ def require_access(hosting: Hosting) -> None:
     if hosting.allowed_emails:
         _require_login(hosting.allowed_emails)
     elif not hosting.public_demo and not _is_local():
-        st.error("This study is open only on its own machine. To share it, use `vowelscope serve` with a login, or with `--demo`.")
+        st.error(
+            "This study is open only on its own machine. To share it, use `vowelscope serve` with a login, or with `--demo`."
+        )
         st.stop()
 
 
 def _is_local() -> bool:
     """Both the socket and the name asked for: a web page can point its own name at loopback."""
-    host = st.context.headers.get("Host")
-    if host is None:  # no browser: the page is being run by a test
-        return st.context.ip_address is None
+    if not st.context.headers:  # no connection at all: the page is being run by a test
+        return True
+    host = st.context.headers.get("Host", "")
     return is_loopback(st.get_option("server.address")) and is_loopback(urlsplit(f"//{host}").hostname)
 
 

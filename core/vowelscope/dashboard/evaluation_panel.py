@@ -31,15 +31,26 @@ def _show_details(result: dict[str, Any], reports: dict[str, Any], name: str) ->
     detail = st.segmented_control("Details", details, key=f"{name}-details", label_visibility="collapsed")
     if detail == details[0]:
         best = max(reports, key=lambda n: reports[n]["auc"])
-        takeaway(f"The highest curve is that of n = {best}, with an AUC of {reports[best]['auc']:.2f}. The diagonal is chance in the ROC, and perfect calibration beside it.")
+        takeaway(
+            f"The highest curve is that of n = {best}, with an AUC of {reports[best]['auc']:.2f}. The diagonal is chance in the ROC, and perfect calibration beside it."
+        )
         show_chart(curves_chart(reports), f"{name}-curves")
     elif detail == details[1]:
         right = [f"{sum(r['confusion'][k][k] for k in (0, 1))} at n = {n}" for n, r in reports.items()]
         takeaway(f"Recordings on the right side of a score of 0.5: {', '.join(right)}.")
-        show_chart(confusion_chart({f"n = {n}": r["confusion"] for n, r in reports.items()}, result["classes"]), f"{name}-confusion")
+        show_chart(
+            confusion_chart({f"n = {n}": r["confusion"] for n, r in reports.items()}, result["classes"]),
+            f"{name}-confusion",
+        )
     elif detail:
         rows = [
-            {"Metric": r["metric"], "Sizes": f"{r['second']} less {r['first']}", "Difference": r["difference"], "95% interval": span(r["ci"]), "Beyond noise": r["beyond_noise"]}
+            {
+                "Metric": r["metric"],
+                "Sizes": f"{r['second']} less {r['first']}",
+                "Difference": r["difference"],
+                "95% interval": span(r["ci"]),
+                "Beyond noise": r["beyond_noise"],
+            }
             for r in result.get("differences", [])
         ]
         show_table(pd.DataFrame(rows), f"{name}-differences")

@@ -34,7 +34,11 @@ def show_interview(workspace: Workspace, analysis: Analysis, n: int) -> None:
         with st.container():
             st.header("The interview", anchor=False)
             takeaway(about_interview(analysis, n))
-        if len(contributions) and st.segmented_control("Contribution by", _METHODS, default=_METHODS[0], required=True, help=_METHOD_HELP) == "Occlusion":
+        if (
+            len(contributions)
+            and st.segmented_control("Contribution by", _METHODS, default=_METHODS[0], required=True, help=_METHOD_HELP)
+            == "Occlusion"
+        ):
             with user_errors(), st.spinner("Occluding"):
                 contributions = workspace.cached(_ask, "occlusion", analysis.id, n)
     sound = recording_sound(workspace, analysis.id) if analysis.has_audio else None
@@ -61,7 +65,9 @@ def _show_utterance(workspace: Workspace, analysis: Analysis, n: int, contributi
         _annotation(workspace, analysis.id, index, row)
     with player:
         clips = workspace.study.clips(analysis.id, [row["turn"]])
-        html = utterance_view(analysis, index, contributions.get(index), decode(clips[0]) if clips else None, attribution)
+        html = utterance_view(
+            analysis, index, contributions.get(index), decode(clips[0]) if clips else None, attribution
+        )
         show_view(html, "utterance", selected=index, on_choice=lambda chosen: view_state.remember(utterance=chosen))
     if attribution:
         _show_classes(attribution_by_class(analysis, index, attribution))
@@ -78,11 +84,18 @@ def _annotation(workspace: Workspace, recording: str, index: int, row: pd.Series
             annotate(workspace.study, recording, index, **change)
             st.rerun()
 
-    with st.popover("Edit the note" if row["note"] else "Add a note", icon=":material/edit_note:", **locked), st.form(f"note-{recording}-{index}", border=False):
+    with (
+        st.popover("Edit the note" if row["note"] else "Add a note", icon=":material/edit_note:", **locked),
+        st.form(f"note-{recording}-{index}", border=False),
+    ):
         note = st.text_area("Note", row["note"], max_chars=2000, width=360)
         if st.form_submit_button("Save the note"):
             save(note=note)
-    if st.button("Include again" if row["excluded"] else "Exclude", icon=":material/undo:" if row["excluded"] else ":material/block:", **locked):
+    if st.button(
+        "Include again" if row["excluded"] else "Exclude",
+        icon=":material/undo:" if row["excluded"] else ":material/block:",
+        **locked,
+    ):
         save(excluded=not row["excluded"])
 
 
@@ -90,7 +103,9 @@ def _show_classes(by_class: pd.Series) -> None:
     from vowelscope.figures.charts import signed_bars
 
     names = {name: "outside vowels" if name == "none" else f"/{name}/" for name in by_class.index}
-    takeaway(f"Orange raises the score and blue lowers it, against a steady sound. The largest share is {names[by_class.abs().idxmax()]}.")
+    takeaway(
+        f"Orange raises the score and blue lowers it, against a steady sound. The largest share is {names[by_class.abs().idxmax()]}."
+    )
     show_chart(signed_bars(list(names.values()), by_class.tolist(), "Change in score"), "attribution-by-class")
 
 
@@ -108,8 +123,15 @@ def _what_if(workspace: Workspace, recording: str, n: int, index: int) -> None:
         with user_errors(), st.spinner("Changing the voice with Praat"):
             answer = _ask(workspace.study, "what_if", recording, n, index, **change)
             takeaway(f"The window's score moves by {answer.score_after - answer.score_before:+.3f}.")
-            clips = [(0, "As spoken", f"score {answer.score_before:.3f}"), (1, "Changed", f"score {answer.score_after:.3f}")]
-            show_view(render("clips", clips=clips), "what-if-clips", sound=other_sound([answer.clip_before, answer.clip_after], "what-if"))
+            clips = [
+                (0, "As spoken", f"score {answer.score_before:.3f}"),
+                (1, "Changed", f"score {answer.score_after:.3f}"),
+            ]
+            show_view(
+                render("clips", clips=clips),
+                "what-if-clips",
+                sound=other_sound([answer.clip_before, answer.clip_after], "what-if"),
+            )
 
 
 def _ask(study: Study, question: str, *arguments: Any, **keywords: Any) -> Any:

@@ -25,7 +25,9 @@ def _progress(workspace: Workspace, jobs: list[Job], recordings: int) -> None:
         st.rerun()
     for job in jobs:
         left = job.seconds_left
-        remaining = "" if left is None else f" · about {left / 60:.0f} min left" if left > 90 else f" · about {left:.0f} s left"
+        remaining = (
+            "" if left is None else f" · about {left / 60:.0f} min left" if left > 90 else f" · about {left:.0f} s left"
+        )
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
             st.progress(job.done, literal(f"{job.title}: {'Stopping' if job.cancelled else job.stage}{remaining}"))
             st.button("Cancel", key=f"cancel-{id(job)}", on_click=setattr, args=(job, "cancelled", True))
@@ -39,14 +41,22 @@ def _outcome(workspace: Workspace, job: Job) -> None:
         dismiss()
         return
     with st.container(border=True):
-        question = next((error for error in job.errors if isinstance(error, SpeakerChoiceError)), None) if job.with_speaker else None
+        question = (
+            next((error for error in job.errors if isinstance(error, SpeakerChoiceError)), None)
+            if job.with_speaker
+            else None
+        )
         for error in [error for error in job.errors if error is not question][:_ERRORS_SHOWN]:
             st.error(literal(error))
         if len(job.errors) > _ERRORS_SHOWN:
             st.expander(f"All {len(job.errors)} problems").text("\n".join(map(str, job.errors)))
         with st.container(horizontal=True, vertical_alignment="bottom" if question else "center"):
             if question and job.with_speaker:
-                speaker = st.selectbox("The transcript has several speakers. Who is the participant?", question.speakers, key=f"who-{id(job)}")
+                speaker = st.selectbox(
+                    "The transcript has several speakers. Who is the participant?",
+                    question.speakers,
+                    key=f"who-{id(job)}",
+                )
                 if st.button("Analyse this speaker", type="primary", key=f"retry-{id(job)}"):
                     with user_errors():
                         workspace.start(job.title, job.with_speaker(speaker)).with_speaker = job.with_speaker
@@ -54,7 +64,10 @@ def _outcome(workspace: Workspace, job: Job) -> None:
                         st.rerun()
             elif job.recordings:
                 count = len(job.recordings)
-                st.markdown(f":material/check_circle: {literal(job.recordings[0]) + ' is' if count == 1 else f'{count} recordings are'} ready.", width="stretch")
+                st.markdown(
+                    f":material/check_circle: {literal(job.recordings[0]) + ' is' if count == 1 else f'{count} recordings are'} ready.",
+                    width="stretch",
+                )
                 if st.button("Open the explanation", type="primary", key=f"open-{id(job)}"):
                     dismiss()
                     view_state.open_explanation(job.recordings[0], study="own", n=None)

@@ -46,4 +46,6 @@ class Job:
             self.errors.append(error)
         except Exception as error:
             logging.getLogger(__name__).exception("A job failed")
-            self.errors.append(VowelscopeError(f"{self.title} failed ({type(error).__name__}); the server's log has the details."))
+            self.errors.append(
+                VowelscopeError(f"{self.title} failed ({type(error).__name__}); the server's log has the details.")
+            )

@@ -27,10 +27,14 @@ def choose_reference(workspace: Workspace, analysis: Analysis) -> Reference:
     names = [_READERS, *(name for name, rows in groups.items() if speakers["person"][rows].nunique() >= FEWEST_PEOPLE)]
     chosen = _READERS
     if len(names) > 1:
-        chosen = view_state.bound(st.selectbox, "Compare with", "compare", names, _READERS, format_func=str.capitalize, width=220)
+        chosen = view_state.bound(
+            st.selectbox, "Compare with", "compare", names, _READERS, format_func=str.capitalize, width=220
+        )
     if chosen == _READERS:
         return read_speech(analysis.sex, rates_from_words=analysis.rates_from_words)
-    return study_group(speakers[groups[chosen]], person, analysis.sex, chosen, rates_from_words=analysis.rates_from_words)
+    return study_group(
+        speakers[groups[chosen]], person, analysis.sex, chosen, rates_from_words=analysis.rates_from_words
+    )
 
 
 def downloads(workspace: Workspace, analysis: Analysis, n: int, reference: Reference) -> None:
@@ -42,9 +46,16 @@ def downloads(workspace: Workspace, analysis: Analysis, n: int, reference: Refer
     download("Report", report, f"{analysis.id}-report.html")
     with st.popover("Tables"):
         for name in ("utterances", "windows", "vowels", "words", "segments"):
-            download(f"{name.capitalize()} (CSV)", lambda name=name: to_csv(export_table(workspace.study, name, [analysis.id])), f"{analysis.id}-{name}.csv", type="tertiary")
+            download(
+                f"{name.capitalize()} (CSV)",
+                lambda name=name: to_csv(export_table(workspace.study, name, [analysis.id])),
+                f"{analysis.id}-{name}.csv",
+                type="tertiary",
+            )
         if analysis.has_audio:
-            download("Alignment (TextGrid)", lambda: export_textgrid(analysis), f"{analysis.id}.TextGrid", type="tertiary")
+            download(
+                "Alignment (TextGrid)", lambda: export_textgrid(analysis), f"{analysis.id}.TextGrid", type="tertiary"
+            )
 
 
 def show_what_is_missing(workspace: Workspace, analysis: Analysis) -> None:
@@ -52,12 +63,21 @@ def show_what_is_missing(workspace: Workspace, analysis: Analysis) -> None:
         st.info(literal(notice))
     if analysis.awaits_words and not analysis.notices:
         under_way = any(job.running for job in workspace.jobs)
-        st.info("The words and vowels are still to come." if under_way else "The words and vowels are not here yet. If no analysis is running, add the recording again.")
+        st.info(
+            "The words and vowels are still to come."
+            if under_way
+            else "The words and vowels are not here yet. If no analysis is running, add the recording again."
+        )
     if analysis.sex is None and analysis.has_audio:
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
-            st.markdown("Ranges and vowel space depend on sex, which is never guessed from a voice. This person is:", width="stretch")
+            st.markdown(
+                "Ranges and vowel space depend on sex, which is never guessed from a voice. This person is:",
+                width="stretch",
+            )
             for sex in SEXES:
                 if st.button(sex.capitalize()):
                     with user_errors():
-                        set_labels(workspace.study, analysis.id, replace(workspace.study.record(analysis.id).labels, sex=sex))
+                        set_labels(
+                            workspace.study, analysis.id, replace(workspace.study.record(analysis.id).labels, sex=sex)
+                        )
                         st.rerun()

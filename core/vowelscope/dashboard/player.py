@@ -16,7 +16,12 @@ Sound = dict[str, Any]
 
 
 def show_view(
-    html: str, key: str, *, sound: Sound | None = None, selected: int | None = None, on_choice: Callable[[int], None] | None = None
+    html: str,
+    key: str,
+    *,
+    sound: Sound | None = None,
+    selected: int | None = None,
+    on_choice: Callable[[int], None] | None = None,
 ) -> None:
     """Clips come from `sound`, or else from the page's. The view that has `on_choice` hears of clicks in all of them."""
 
@@ -45,7 +50,11 @@ def _joined_clips(study: Study, recording: str) -> tuple[bytes, list[int]]:
 
 def _serve(content: bytes, offsets: list[int], name: str) -> Sound:
     """As `st.audio` serves its files: at an address that only the content gives away, for as long as a page shows it."""
-    url = runtime.get_instance().media_file_mgr.add(content, "audio/flac", f"vowelscope.{name}") if runtime.exists() else ""
+    url = (
+        runtime.get_instance().media_file_mgr.add(content, "audio/flac", f"vowelscope.{name}")
+        if runtime.exists()
+        else ""
+    )
     return {"url": url, "offsets": offsets}
 
 

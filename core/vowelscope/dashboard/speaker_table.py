@@ -55,6 +55,8 @@ def label_table_upload(workspace: Workspace) -> None:
     table = st.file_uploader("A table with id, and any of sex, PHQ, group, person and date")
     if table and st.button("Apply the labels"):
         with user_errors(), scratch_folder(workspace.study.database) as scratch:
-            (path := scratch / "".join(char for char in table.name if char not in ":/\\")).write_bytes(table.getbuffer())
+            (path := scratch / "".join(char for char in table.name if char not in ":/\\")).write_bytes(
+                table.getbuffer()
+            )
             st.toast(f"Labelled {apply_label_tables(workspace.study, [path])} recordings.")
             st.rerun()

@@ -24,17 +24,36 @@ _WAYS = ("Files", "Folder", "Microphone")
 
 def add_recordings(workspace: Workspace) -> None:
     round_ = st.session_state.setdefault("upload-round", 0)  # new keys empty the form
-    way = st.segmented_control("Add from", _WAYS[::2] if workspace.visitor else _WAYS, default=_WAYS[0], required=True, label_visibility="collapsed")
+    way = st.segmented_control(
+        "Add from",
+        _WAYS[::2] if workspace.visitor else _WAYS,
+        default=_WAYS[0],
+        required=True,
+        label_visibility="collapsed",
+    )
     files: list[tuple[str, UploadedFile]] = []
     if way == "Microphone":
         if recorded := st.audio_input("Record a minute or more of speech", key=f"microphone-{round_}"):
             files = [(f"recorded-{datetime.now():%Y-%m-%d-%H%M%S}.wav", recorded)]
     else:
-        label = "A recording, and its transcript if there is one" if way == "Files" else "A folder of recordings or archives, with transcripts of the same names"
-        chosen = st.file_uploader(label, accept_multiple_files="directory" if way == "Folder" else True, key=f"{way}-{round_}")
+        label = (
+            "A recording, and its transcript if there is one"
+            if way == "Files"
+            else "A folder of recordings or archives, with transcripts of the same names"
+        )
+        chosen = st.file_uploader(
+            label, accept_multiple_files="directory" if way == "Folder" else True, key=f"{way}-{round_}"
+        )
         files = [(file.name, file) for file in chosen or ()]
     if way == "Folder":
-        labels, tables = Labels(), st.file_uploader("A table of id, sex, PHQ or group, person and date (optional)", accept_multiple_files=True, key=f"tables-{round_}")
+        labels, tables = (
+            Labels(),
+            st.file_uploader(
+                "A table of id, sex, PHQ or group, person and date (optional)",
+                accept_multiple_files=True,
+                key=f"tables-{round_}",
+            ),
+        )
     else:
         labels, tables = label_fields(Labels(), f"new-{round_}"), []
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -53,21 +72,31 @@ def add_recordings(workspace: Workspace) -> None:
 def _promise(workspace: Workspace) -> str:
     if workspace.visitor:
         return f"Up to {limits.VISITOR_AUDIO_S // 60} minutes. It goes to this server, only you see it, and it is deleted when you leave or reload."
-    return "Any common audio or video file. Without a transcript, the words are found here; nothing leaves this machine."
+    return (
+        "Any common audio or video file. Without a transcript, the words are found here; nothing leaves this machine."
+    )
 
 
 def _check(workspace: Workspace, names: Sequence[str], size: int) -> None:
-    audio, archives = (sum(name.lower().endswith(tuple(kinds)) for name in names) for kinds in (AUDIO_SUFFIXES, ARCHIVE_SUFFIXES))
+    audio, archives = (
+        sum(name.lower().endswith(tuple(kinds)) for name in names) for kinds in (AUDIO_SUFFIXES, ARCHIVE_SUFFIXES)
+    )
     if not audio and not archives:
         raise VowelscopeError(f"{names[0]} is not a recording; add the audio file, such as a WAV, MP3 or M4A.")
     if workspace.visitor and (archives or audio > 1 or len(names) > 2 or size > limits.VISITOR_UPLOAD_MB * 2**20):
-        raise VowelscopeError(f"The demo takes one recording and its transcript, up to {limits.VISITOR_UPLOAD_MB} MB; install Vowelscope for more.")
+        raise VowelscopeError(
+            f"The demo takes one recording and its transcript, up to {limits.VISITOR_UPLOAD_MB} MB; install Vowelscope for more."
+        )
     if workspace.visitor and len(workspace.study.ids()) >= limits.VISITOR_RECORDINGS:
         raise VowelscopeError(f"The demo holds {limits.VISITOR_RECORDINGS} recordings per visitor; remove one first.")
 
 
 def _work(
-    workspace: Workspace, files: Sequence[tuple[str, UploadedFile]], tables: Sequence[tuple[str, UploadedFile]], labels: Labels, speaker: str | None
+    workspace: Workspace,
+    files: Sequence[tuple[str, UploadedFile]],
+    tables: Sequence[tuple[str, UploadedFile]],
+    labels: Labels,
+    speaker: str | None,
 ) -> Callable[[Job], None]:
     def work(job: Job) -> None:
         from vowelscope.analysis import Settings
@@ -76,7 +105,11 @@ def _work(
         settings = Settings(longest_s=limits.VISITOR_AUDIO_S) if workspace.visitor else Settings()
         with scratch_folder(workspace.study.database) as scratch:
             paths, table_paths = _write(files, scratch / "upload"), _write(tables, scratch / "tables")
-            texts = [path for path in paths if path.suffix.lower() in TRANSCRIPT_SUFFIXES and path.parent == scratch / "upload"]
+            texts = [
+                path
+                for path in paths
+                if path.suffix.lower() in TRANSCRIPT_SUFFIXES and path.parent == scratch / "upload"
+            ]
             transcript = texts[0] if len(paths) == 2 and len(texts) == 1 else None  # the two need not share a name
             for outcome in analyze_files(
                 [scratch / "upload"], workspace.study, transcript=transcript, speaker=speaker, labels=labels, label_tables=table_paths,

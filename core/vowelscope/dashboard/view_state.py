@@ -30,12 +30,25 @@ def recall(name: str, options: Sequence[Option], default: Option) -> Option:
 
 
 def bound(
-    widget: Callable[..., Any], label: str, name: str, options: Sequence[Option], default: Option, *, resets: Sequence[str] = (), **settings: Any
+    widget: Callable[..., Any],
+    label: str,
+    name: str,
+    options: Sequence[Option],
+    default: Option,
+    *,
+    resets: Sequence[str] = (),
+    **settings: Any,
 ) -> Option:
     """A choosing widget whose value is the view's. Changing it forgets the names in `resets`."""
     key = f"view-{name}"
     st.session_state[key] = value = recall(name, options, default)
-    widget(label, options, key=key, on_change=lambda: remember(**{name: st.session_state[key]}, **dict.fromkeys(resets)), **settings)
+    widget(
+        label,
+        options,
+        key=key,
+        on_change=lambda: remember(**{name: st.session_state[key]}, **dict.fromkeys(resets)),
+        **settings,
+    )
     return value
 
 

@@ -20,10 +20,19 @@ def show_voices(workspace: Workspace, analysis: Analysis) -> None:
         return
     turns = analysis.turns.assign(length_s=analysis.turns["end_s"] - analysis.turns["start_s"])
     voices, guessed = sorted(turns["speaker"].unique()), analysis.participant.startswith("Voice ")
-    title = f"Measuring {literal(analysis.participant)}" + (f", one of {len(voices)} voices" if len(voices) > 1 else ", the only voice")
-    with st.expander(title + (". Check that it is the right person." if guessed and len(voices) > 1 else ""), expanded=guessed and len(voices) > 1):
+    title = f"Measuring {literal(analysis.participant)}" + (
+        f", one of {len(voices)} voices" if len(voices) > 1 else ", the only voice"
+    )
+    with st.expander(
+        title + (". Check that it is the right person." if guessed and len(voices) > 1 else ""),
+        expanded=guessed and len(voices) > 1,
+    ):
         samples = [
-            ((own["length_s"] - _SAMPLE_S).abs().idxmax(), name, f"speaks for {clock(own['length_s'].sum())} min" + ", and is measured" * (name == analysis.participant))
+            (
+                (own["length_s"] - _SAMPLE_S).abs().idxmax(),
+                name,
+                f"speaks for {clock(own['length_s'].sum())} min" + ", and is measured" * (name == analysis.participant),
+            )
             for name, own in turns.groupby("speaker")
         ]
         show_view(render("clips", clips=samples), "voices")
@@ -33,7 +42,12 @@ def show_voices(workspace: Workspace, analysis: Analysis) -> None:
                     _correct(workspace, analysis.id, participant=voice)
             with st.popover("Correct single utterances"):
                 names = {t.Index: f"{clock(t.start_s)} {t.speaker}: {t.text[:50]}" for t in turns.itertuples()}
-                chosen = st.multiselect("Utterances (the transcript below plays each)", list(names), format_func=names.__getitem__, width=420)
+                chosen = st.multiselect(
+                    "Utterances (the transcript below plays each)",
+                    list(names),
+                    format_func=names.__getitem__,
+                    width=420,
+                )
                 speaker = st.selectbox("Are spoken by", list(dict.fromkeys([*voices, _SOMEONE_ELSE])))
                 if st.button("Correct them", disabled=not chosen):
                     _correct(workspace, analysis.id, speakers=dict.fromkeys(chosen, speaker))

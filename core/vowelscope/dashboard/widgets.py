@@ -38,13 +38,19 @@ def takeaway(sentence: str) -> None:
 
 def show_chart(figure: "Figure", name: str, **settings: Any) -> Any:
     """The camera in its corner saves it as SVG."""
-    config = {"displaylogo": False, "modeBarButtonsToRemove": _UNUSED_TOOLS, "toImageButtonOptions": {"format": "svg", "filename": name}}
+    config = {
+        "displaylogo": False,
+        "modeBarButtonsToRemove": _UNUSED_TOOLS,
+        "toImageButtonOptions": {"format": "svg", "filename": name},
+    }
     return st.plotly_chart(figure, config=config, key=name, **settings)
 
 
 def show_table(table: pd.DataFrame, name: str, *, digits: int = 2) -> None:
     formats = {column: st.column_config.NumberColumn(format=f"%.{digits}f") for column in table.select_dtypes("float")}
-    st.dataframe(table, hide_index=True, column_config=formats, placeholder="", height="content" if len(table) <= 20 else 420)
+    st.dataframe(
+        table, hide_index=True, column_config=formats, placeholder="", height="content" if len(table) <= 20 else 420
+    )
     download_table(table, name)
 
 
@@ -54,4 +60,12 @@ def download_table(table: pd.DataFrame, name: str) -> None:
 
 def download(label: str, content: Any, file_name: str, **settings: Any) -> None:
     """`content` is a function, which runs only on a click."""
-    st.download_button(label, content, file_name, key=f"download-{file_name}", on_click="ignore", icon=":material/download:", **settings)
+    st.download_button(
+        label,
+        content,
+        file_name,
+        key=f"download-{file_name}",
+        on_click="ignore",
+        icon=":material/download:",
+        **settings,
+    )

@@ -27,6 +27,7 @@ def faithfulness(
     untrained = DepressionCNN.random(network.n, [torch.Generator().manual_seed(seed + m) for m in range(len(network))])
     return {
         "completeness_error": abs(contributions.sum() / difference - 1),
+        "completeness_gap": abs(contributions.sum() - difference),
         "move_without_top": move_without((-contributions).argsort()[:count]),
         "move_without_random": float(
             np.mean([move_without(rng.permutation(len(embeddings))[:count]) for _ in range(_RANDOM_DRAWS)])

@@ -19,7 +19,12 @@ def text(value: object) -> str:
 
 
 def axis(title: str = "", **settings: Any) -> dict[str, Any]:
-    return {"title": {"text": title, "standoff": 6}, "gridcolor": GRID, "zeroline": False, "automargin": True} | settings
+    return {
+        "title": {"text": title, "standoff": 12},
+        "gridcolor": GRID,
+        "zeroline": False,
+        "automargin": True,
+    } | settings
 
 
 def chart(traces: Sequence[Trace], *, height: int = 340, **layout: Any) -> Figure:
@@ -30,7 +35,9 @@ def chart(traces: Sequence[Trace], *, height: int = 340, **layout: Any) -> Figur
     return Figure({"data": list(traces), "layout": defaults | layout}, _validate=False)
 
 
-def panels(titles: Sequence[str], x: dict[str, Any], y: dict[str, Any], *, gap: float = 0.07, share_y: bool = False) -> dict[str, Any]:
+def panels(
+    titles: Sequence[str], x: dict[str, Any], y: dict[str, Any], *, gap: float = 0.07, share_y: bool = False
+) -> dict[str, Any]:
     """The layout of panels side by side. `in_panel` puts a trace in one."""
     layout: dict[str, Any] = {"annotations": [], "margin": {"l": 10, "r": 10, "t": 62, "b": 10}}
     width = (1 - gap * (len(titles) - 1)) / len(titles)
@@ -40,7 +47,16 @@ def panels(titles: Sequence[str], x: dict[str, Any], y: dict[str, Any], *, gap: 
         layout[f"xaxis{own['xaxis'][1:]}"] = x | {"domain": [left, min(left + width, 1)], "anchor": own["yaxis"]}
         layout[f"yaxis{own['yaxis'][1:]}"] = y | {"anchor": own["xaxis"]} | shared
         layout["annotations"].append(
-            {"text": f"<b>{text(title)}</b>", "x": left + width / 2, "y": 1, "xref": "paper", "yref": "paper", "xanchor": "center", "yanchor": "bottom", "showarrow": False}
+            {
+                "text": f"<b>{text(title)}</b>",
+                "x": left + width / 2,
+                "y": 1,
+                "xref": "paper",
+                "yref": "paper",
+                "xanchor": "center",
+                "yanchor": "bottom",
+                "showarrow": False,
+            }
         )
     return layout
 
@@ -52,13 +68,26 @@ def in_panel(index: int) -> dict[str, str]:
 def scatter(x: Any, y: Any, colour: str, *, mode: str = "markers", name: str = "", **settings: Any) -> Trace:
     """Only a named trace is in the legend."""
     marker, line = ({"color": colour} | settings.pop(part, {}) for part in ("marker", "line"))
-    trace = {"type": "scatter", "x": np.asarray(x).tolist(), "y": np.asarray(y).tolist(), "mode": mode, "marker": marker, "line": line}
+    trace = {
+        "type": "scatter",
+        "x": np.asarray(x).tolist(),
+        "y": np.asarray(y).tolist(),
+        "mode": mode,
+        "marker": marker,
+        "line": line,
+    }
     return trace | {"name": text(name), "showlegend": bool(name)} | settings
 
 
 def error_bars(values: Any, low: Any, high: Any, colour: str) -> dict[str, Any]:
     values, low, high = (np.asarray(part, float) for part in (values, low, high))
-    return {"array": (high - values).tolist(), "arrayminus": (values - low).tolist(), "color": colour, "thickness": 1.4, "width": 0}
+    return {
+        "array": (high - values).tolist(),
+        "arrayminus": (values - low).tolist(),
+        "color": colour,
+        "thickness": 1.4,
+        "width": 0,
+    }
 
 
 def rule(at: float, *, upright: bool = False, panel: int = 0) -> dict[str, Any]:
@@ -72,5 +101,17 @@ def rule(at: float, *, upright: bool = False, panel: int = 0) -> dict[str, Any]:
 
 def signed_bars(labels: Sequence[str], values: Sequence[float], title: str, *, height: int = 200) -> Figure:
     colours = [palette.RAISES if value > 0 else palette.LOWERS for value in values]
-    bars = {"type": "bar", "x": list(map(text, labels)), "y": list(values), "marker": {"color": colours}, "hovertemplate": "%{x}: %{y:+.3g}<extra></extra>"}
-    return chart([bars], height=height, xaxis=axis(type="category"), yaxis=axis(title, exponentformat="none"), margin={"l": 10, "r": 10, "t": 10, "b": 10})
+    bars = {
+        "type": "bar",
+        "x": list(map(text, labels)),
+        "y": list(values),
+        "marker": {"color": colours},
+        "hovertemplate": "%{x}: %{y:+.3g}<extra></extra>",
+    }
+    return chart(
+        [bars],
+        height=height,
+        xaxis=axis(type="category"),
+        yaxis=axis(title, exponentformat="none"),
+        margin={"l": 10, "r": 10, "t": 10, "b": 10},
+    )

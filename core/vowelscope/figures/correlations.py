@@ -8,7 +8,13 @@ from vowelscope.figures.charts import axis, chart, error_bars, in_panel, panels,
 from vowelscope.measures import WINDOW_MEASURES
 from vowelscope.research.correlations import KINDS
 
-_STYLES = dict(zip(KINDS, ((palette.SCORE, "circle"), (palette.SEX_COLOURS["female"], "square"), (palette.PERSON, "triangle-up")), strict=True))
+_STYLES = dict(
+    zip(
+        KINDS,
+        ((palette.SCORE, "circle"), (palette.SEX_COLOURS["female"], "square"), (palette.PERSON, "triangle-up")),
+        strict=True,
+    )
+)
 _MOST_POINTS = 1500
 
 
@@ -19,7 +25,11 @@ def correlation_chart(table: pd.DataFrame) -> Figure:
     for panel, n in enumerate(sizes):
         for offset, (kind, (colour, symbol)) in enumerate(_STYLES.items()):
             rows = table[(table["n"] == n) & (table["kind"] == kind)]
-            marker = {"size": 9, "symbol": [symbol if p < 0.05 else f"{symbol}-open" for p in rows["p_corrected"]], "line": {"width": 1.5, "color": colour}}
+            marker = {
+                "size": 9,
+                "symbol": [symbol if p < 0.05 else f"{symbol}-open" for p in rows["p_corrected"]],
+                "line": {"width": 1.5, "color": colour},
+            }
             traces.append(
                 scatter(
                     rows["r"], rows["measure"].map(row_of) + 0.19 * (offset - 0.5), colour, name=kind.capitalize(), marker=marker,
@@ -28,16 +38,37 @@ def correlation_chart(table: pd.DataFrame) -> Figure:
                 )
             )  # fmt: skip
         paper = table[table["n"] == n].dropna(subset="paper").drop_duplicates("measure")
-        style = {"marker": {"symbol": "diamond", "size": 9}, "legendgroup": "paper", "showlegend": not panel, "hovertemplate": "r = %{x:.2f}"}
-        traces.append(scatter(paper["paper"], paper["measure"].map(row_of) - 0.29, palette.NEUTRAL, name="The paper (pooled)", **style, **in_panel(panel)))
+        style = {
+            "marker": {"symbol": "diamond", "size": 9},
+            "legendgroup": "paper",
+            "showlegend": not panel,
+            "hovertemplate": "r = %{x:.2f}",
+        }
+        traces.append(
+            scatter(
+                paper["paper"],
+                paper["measure"].map(row_of) - 0.29,
+                palette.NEUTRAL,
+                name="The paper (pooled)",
+                **style,
+                **in_panel(panel),
+            )
+        )
     names = [label.partition(" (")[0] for label in WINDOW_MEASURES.values()]
     y = axis(tickvals=list(row_of.values()), ticktext=names, range=[len(names) - 0.5, -0.5], showgrid=False)
-    layout = panels([f"n = {n}" for n in sizes], axis("Pearson's r with the score", range=[-1, 1]), y, gap=0.04, share_y=True)
+    layout = panels(
+        [f"n = {n}" for n in sizes], axis("Pearson's r with the score", range=[-1, 1]), y, gap=0.04, share_y=True
+    )
     stripes = [
         {"type": "rect", "xref": "paper", "x0": 0, "x1": 1, "y0": row - 0.5, "y1": row + 0.5, "layer": "below", "line": {"width": 0}, "fillcolor": palette.translucent(palette.NEUTRAL, 0.08)}
         for row in range(0, len(names), 2)
     ]  # fmt: skip
-    return chart(traces, height=480, shapes=stripes + [rule(0, upright=True, panel=panel) for panel in range(len(sizes))], **layout)
+    return chart(
+        traces,
+        height=480,
+        shapes=stripes + [rule(0, upright=True, panel=panel) for panel in range(len(sizes))],
+        **layout,
+    )
 
 
 def window_scatter(sample: pd.DataFrame, sexes: pd.Series, n: int, measure: str) -> Figure:

@@ -10,7 +10,14 @@ from vowelscope.figures.markup import clock, render
 from vowelscope.result import Analysis
 
 _WIDTH = 1000
-_SCORE_TOP, _SCORE_BOTTOM, _CONTRIBUTION_ZERO, _CONTRIBUTION_HEIGHT, _SALIENCY_ZERO, _SALIENCY_HEIGHT = 8, 80, 124, 30, 218, 52
+_SCORE_TOP, _SCORE_BOTTOM, _CONTRIBUTION_ZERO, _CONTRIBUTION_HEIGHT, _SALIENCY_ZERO, _SALIENCY_HEIGHT = (
+    8,
+    80,
+    124,
+    30,
+    218,
+    52,
+)
 _TICK_STEPS_S = (1, 2, 5, 10, 30, 60, 120, 300, 600, 1800)
 _LONG_ENOUGH_S = 1.0
 
@@ -31,7 +38,10 @@ def stored_contributions(analysis: Analysis, n: int) -> pd.Series:
 
 def moments(analysis: Analysis, contributions: pd.Series) -> list[Moment]:
     """Where the model reacted most, and where the voice itself is at its extremes."""
-    candidates = {"raises the score most": contributions[contributions > 0], "lowers the score most": -contributions[contributions < 0]}
+    candidates = {
+        "raises the score most": contributions[contributions > 0],
+        "lowers the score most": -contributions[contributions < 0],
+    }
     if analysis.has_audio:
         sums = analysis.sums.iloc[analysis.kept]
         long = sums[(sums["talk_s"] >= _LONG_ENOUGH_S) & (sums["semitone_count"] > 40)]
@@ -71,10 +81,15 @@ def timeline_view(analysis: Analysis, n: int, contributions: pd.Series, *, with_
         for i, row in enumerate(utterances.itertuples())
     ]  # fmt: skip
     step = next((s for s in _TICK_STEPS_S if analysis.duration_s / s <= 9), _TICK_STEPS_S[-1])
-    time_ticks = [(round(100 * s / analysis.duration_s, 2), clock(s) if s else "0:00 min") for s in range(0, int(0.98 * analysis.duration_s) + 1, step)]
+    time_ticks = [
+        (round(100 * s / analysis.duration_s, 2), clock(s) if s else "0:00 min")
+        for s in range(0, int(0.98 * analysis.duration_s) + 1, step)
+    ]
     curve, score_ticks = _score_curve(analysis.windows[analysis.windows["n"] == n], scale)
     worth_hearing = moments(analysis, contributions) if with_moments and analysis.has_audio else []
-    return render("timeline", n=n, bars=bars, curve=curve, score_ticks=score_ticks, time_ticks=time_ticks, moments=worth_hearing)
+    return render(
+        "timeline", n=n, bars=bars, curve=curve, score_ticks=score_ticks, time_ticks=time_ticks, moments=worth_hearing
+    )
 
 
 def transcript_view(analysis: Analysis, contributions: pd.Series) -> str:
@@ -89,10 +104,18 @@ def transcript_view(analysis: Analysis, contributions: pd.Series) -> str:
     ]  # fmt: skip
     others = analysis.turns[analysis.turns["speaker"] != analysis.participant]
     rows += [
-        {"turn": t.Index, "utterance": None, "start_s": t.start_s, "text": f"{t.speaker}: {t.text}" if t.text else f"{t.speaker} speaks"}
+        {
+            "turn": t.Index,
+            "utterance": None,
+            "start_s": t.start_s,
+            "text": f"{t.speaker}: {t.text}" if t.text else f"{t.speaker} speaks",
+        }
         for t in others.itertuples()
     ]
-    return render("transcript", turns=[row | {"time": clock(row["start_s"])} for row in sorted(rows, key=lambda row: row["start_s"])])
+    return render(
+        "transcript",
+        turns=[row | {"time": clock(row["start_s"])} for row in sorted(rows, key=lambda row: row["start_s"])],
+    )
 
 
 def _relative(values: np.ndarray) -> np.ndarray:

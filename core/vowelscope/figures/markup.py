@@ -19,7 +19,9 @@ def render(view: str, **values: Any) -> str:
 
 @cache
 def stylesheet() -> str:
-    colours = "".join(f"--{name.lower()}: {getattr(palette, name)};" for name in ("PERSON", "SCORE", "RAISES", "LOWERS", "NEUTRAL"))
+    colours = "".join(
+        f"--{name.lower()}: {getattr(palette, name)};" for name in ("PERSON", "SCORE", "RAISES", "LOWERS", "NEUTRAL")
+    )
     return f".view {{{colours}}}\n" + (VIEWS / "views.css").read_text("utf-8")
 
 

@@ -16,9 +16,8 @@ _MARGIN = 2.2  # standard errors in a 95% interval from twelve blocks
 
 
 def default_size(analysis: Analysis) -> int:
-    """The largest window that has a score."""
-    scores = analysis.scoring.scores
-    return max((n for n in scores if scores[n]), default=min(scores))
+    """The smallest window says most about where to listen, and suits the shortest recordings."""
+    return min(analysis.scoring.scores)
 
 
 def person_view(analysis: Analysis, n: int, card: Card, reference: Reference) -> str:
@@ -40,7 +39,11 @@ def _legend(analysis: Analysis, reference: Reference) -> str:
     if counts := sorted({limits.people for limits in reference.ranges.values()}):
         people = "–".join(map(str, dict.fromkeys([counts[0], counts[-1]])))
         legend += f" Grey: the middle 50% and 90% of {people} {reference.name}, where they can be compared. These are not clinical norms."
-    return legend + ("" if analysis.rates_from_words else " Without words, syllables are counted from the sound, which gives lower rates.")
+    return legend + (
+        ""
+        if analysis.rates_from_words
+        else " Without words, syllables are counted from the sound, which gives lower rates."
+    )
 
 
 def _measure(name: str, measure: Measure, limits: Range | None) -> dict[str, Any]:
@@ -64,11 +67,19 @@ def _score(analysis: Analysis, n: int) -> dict[str, Any] | None:
     windows = analysis.windows["score"][analysis.windows["n"] == n]
     seeds = (min(score.by_seed), max(score.by_seed))
     spread = f"It runs from {windows.min():.2f} to {windows.max():.2f} over the windows (grey), and from {seeds[0]:.2f} to {seeds[1]:.2f} over the training seeds."
-    return {"value": score.value, "spread": spread, "strip": _strip(score.value, seeds, [(windows.min(), windows.max())], [0, 0.5, 1], "{:g}".format)}
+    return {
+        "value": score.value,
+        "spread": spread,
+        "strip": _strip(score.value, seeds, [(windows.min(), windows.max())], [0, 0.5, 1], "{:g}".format),
+    }
 
 
 def _strip(
-    value: float, error: tuple[float, float], bands: Sequence[tuple[float, float]], ticks: Sequence[float], label: Callable[[float], str]
+    value: float,
+    error: tuple[float, float],
+    bands: Sequence[tuple[float, float]],
+    ticks: Sequence[float],
+    label: Callable[[float], str],
 ) -> dict[str, Any]:
     low, high = min(*error, *ticks), max(*error, *ticks)
 

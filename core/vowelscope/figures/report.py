@@ -21,7 +21,13 @@ def report(study: Study, recording: str, *, n: int | None = None, reference: Ref
     contributions, utterances = stored_contributions(analysis, n), analysis.utterances
     key_moments = moments(analysis, contributions)
     clips = [data_uri(clip, media_type(clip)) for clip in study.clips(analysis.id, [m.turn for m in key_moments])]
-    facts = [labels.person, labels.sex, labels.date, None if labels.phq is None else f"PHQ {labels.phq}", f"model {card.id}"]
+    facts = [
+        labels.person,
+        labels.sex,
+        labels.date,
+        None if labels.phq is None else f"PHQ {labels.phq}",
+        f"model {card.id}",
+    ]
     return render(
         "report",
         id=analysis.id, css=stylesheet(), facts=filter(None, facts), notices=[*analysis.notices, *[sentences.SYNTHETIC] * study.read_only],

@@ -64,16 +64,31 @@ def about_correlations(table: pd.DataFrame) -> str:
     clear = table[table["p_corrected"] < 0.05]
     if clear.empty:
         return f"No measure moves with the score beyond noise, once all {table['p'].count()} tests are allowed for."
-    names = {kind: [WINDOW_MEASURES[m].partition(" (")[0] for m in rows["measure"].unique()] for kind, rows in clear.groupby("kind")}
-    return "Beyond noise, the score moves with " + "; ".join(f"{listed(found)} ({kind})" for kind, found in names.items()) + "."
+    names = {
+        kind: [WINDOW_MEASURES[m].partition(" (")[0] for m in rows["measure"].unique()]
+        for kind, rows in clear.groupby("kind")
+    }
+    return (
+        "Beyond noise, the score moves with "
+        + "; ".join(f"{listed(found)} ({kind})" for kind, found in names.items())
+        + "."
+    )
 
 
 def about_shifts(shifts: pd.DataFrame, first: str, second: str, unit: str) -> str:
     parts = []
     for sex, rows in shifts[shifts["vowel"] == "all"].groupby("sex"):
-        clear = [f"{r.formant} {abs(r.shift):.3g} {unit} {'higher' if r.shift > 0 else 'lower'}" for r in rows.itertuples() if r.low * r.high > 0]
+        clear = [
+            f"{r.formant} {abs(r.shift):.3g} {unit} {'higher' if r.shift > 0 else 'lower'}"
+            for r in rows.itertuples()
+            if r.low * r.high > 0
+        ]
         parts.append(f"{'women' if sex == 'female' else 'men'} have {listed(clear) if clear else 'no clear shift'}")
-    return f"From {first} to {second}, over all vowels, {'; '.join(parts)}." if parts else "There are too few speakers in each group to measure a shift."
+    return (
+        f"From {first} to {second}, over all vowels, {'; '.join(parts)}."
+        if parts
+        else "There are too few speakers in each group to measure a shift."
+    )
 
 
 def about_released_model(audit: dict[str, Any]) -> str:

@@ -28,8 +28,12 @@ def spectrogram_image(clip: np.ndarray) -> str:
     frames = np.lib.stride_tricks.sliding_window_view(emphasised, _WINDOW)[:: max(48, len(clip) // _MOST_COLUMNS)]
     spectrum = np.abs(np.fft.rfft(frames * np.hanning(_WINDOW).astype(np.float32), _FFT))
     decibels = 20 * np.log10(_on_axis(spectrum, np.fft.rfftfreq(_FFT, 1 / RATE)) + 1e-9)
-    image = Image.fromarray((255 * ((decibels - _DARKEST_DB) / (_BRIGHTEST_DB - _DARKEST_DB)).clip(0, 1)).astype(np.uint8))
-    image.putpalette(np.array([np.interp(range(256), np.linspace(0, 255, len(_SHADES)), c) for c in _SHADES.T], np.uint8).T.tobytes())
+    image = Image.fromarray(
+        (255 * ((decibels - _DARKEST_DB) / (_BRIGHTEST_DB - _DARKEST_DB)).clip(0, 1)).astype(np.uint8)
+    )
+    image.putpalette(
+        np.array([np.interp(range(256), np.linspace(0, 255, len(_SHADES)), c) for c in _SHADES.T], np.uint8).T.tobytes()
+    )
     return _encoded(image.convert("RGB"), "jpeg")
 
 
@@ -38,7 +42,9 @@ def attribution_image(attribution: np.ndarray, band_centres_hz: np.ndarray) -> s
     from scipy.ndimage import gaussian_filter
 
     field = _on_axis(gaussian_filter(attribution, (2.5, 2.5)), band_centres_hz)
-    colours = np.array([list(bytes.fromhex(colour[1:])) for colour in (palette.LOWERS, palette.RAISES)])[(field > 0).astype(int)]
+    colours = np.array([list(bytes.fromhex(colour[1:])) for colour in (palette.LOWERS, palette.RAISES)])[
+        (field > 0).astype(int)
+    ]
     opacity = 235 * (np.abs(field) / (np.quantile(np.abs(field), 0.995) or 1)).clip(0, 1) ** 0.8
     return _encoded(Image.fromarray(np.dstack([colours, opacity]).astype(np.uint8)), "png")
 

@@ -14,17 +14,46 @@ _MARGIN = 2.2  # standard errors in a 95% interval
 def visits_chart(visits: pd.DataFrame, changes: pd.DataFrame) -> Figure:
     """A panel per measure, and one for the questionnaire if there is any."""
     place = {recording: index for index, recording in enumerate(visits.index)}
-    titled = [(f"<b>{MEASURES[name].label}</b> ({MEASURES[name].unit})", *_measure(name, rows, place)) for name, rows in changes.groupby("measure", sort=False)]
+    titled = [
+        (f"<b>{MEASURES[name].label}</b> ({MEASURES[name].unit})", *_measure(name, rows, place))
+        for name, rows in changes.groupby("measure", sort=False)
+    ]
     if visits["phq"].notna().any():
-        titled.append(("<b>PHQ</b> (points)", [scatter(range(len(visits)), visits["phq"], palette.NEUTRAL, mode="lines+markers", connectgaps=True)], [0, 27]))
+        titled.append(
+            (
+                "<b>PHQ</b> (points)",
+                [scatter(range(len(visits)), visits["phq"], palette.NEUTRAL, mode="lines+markers", connectgaps=True)],
+                [0, 27],
+            )
+        )
     rows, traces, layout = -(-len(titled) // _COLUMNS), [], {"annotations": []}  # type: ignore[var-annotated]
-    numbers = {"tickvals": list(place.values()), "ticktext": [f"Visit {n + 1}" if len(place) < 5 else str(n + 1) for n in place.values()]}
+    numbers = {
+        "tickvals": list(place.values()),
+        "ticktext": [f"Visit {n + 1}" if len(place) < 5 else str(n + 1) for n in place.values()],
+    }
     for index, (title, own_traces, extent) in enumerate(titled):
         own, left, top = in_panel(index), index % _COLUMNS / _COLUMNS, 1 - index // _COLUMNS / rows
-        x = axis(domain=[left + 0.035, left + 0.24], anchor=own["yaxis"], range=[-0.4, len(place) - 0.6], showgrid=False, **numbers)
+        x = axis(
+            domain=[left + 0.035, left + 0.24],
+            anchor=own["yaxis"],
+            range=[-0.4, len(place) - 0.6],
+            showgrid=False,
+            **numbers,
+        )
         y = axis(domain=[top - 0.82 / rows, top - 0.14 / rows], anchor=own["xaxis"], range=extent, nticks=4)
         layout |= {f"xaxis{own['xaxis'][1:]}": x, f"yaxis{own['yaxis'][1:]}": y}  # type: ignore[dict-item]
-        layout["annotations"].append({"text": title, "x": left, "y": top, "xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "top", "showarrow": False})
+        layout["annotations"].append(
+            {
+                "text": title,
+                "x": left,
+                "y": top,
+                "xref": "paper",
+                "yref": "paper",
+                "xanchor": "left",
+                "yanchor": "top",
+                "showarrow": False,
+            }
+        )
         traces += [trace | own for trace in own_traces]
     return chart(traces, height=210 * rows + 20, margin={"l": 10, "r": 10, "t": 10, "b": 0}, **layout)
 

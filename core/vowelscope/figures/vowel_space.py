@@ -39,8 +39,14 @@ def speaker_chart(analysis: Analysis, scale: str = "Hz") -> Figure:
         name = f"{palette.SEX_NAMES[analysis.sex]} reading audiobooks"
         readers = rescale(readers, scale, readers.mean(), readers.std())
         traces += [_outline(readers, palette.NEUTRAL, name, "dash"), _symbols(readers, palette.NEUTRAL, 13)]
-    traces += [_outline(means, palette.PERSON, "This person's means", "solid"), _symbols(means, None, 21, examples=True)]
-    x, y = (axis | {"range": _reversed_range(tokens[column], means[column])} for axis, column in zip(_axes(scale), FORMANTS[::-1], strict=True))
+    traces += [
+        _outline(means, palette.PERSON, "This person's means", "solid"),
+        _symbols(means, None, 21, examples=True),
+    ]
+    x, y = (
+        axis | {"range": _reversed_range(tokens[column], means[column])}
+        for axis, column in zip(_axes(scale), FORMANTS[::-1], strict=True)
+    )
     return chart(traces, height=520, xaxis=x, yaxis=y)
 
 
@@ -51,10 +57,18 @@ def group_chart(means: pd.DataFrame, groups: Sequence[str], scale: str) -> Figur
     for panel, sex in enumerate(sexes):
         own, centres = in_panel(panel), []
         for index, group in enumerate(groups):
-            rows, colour = means[(means["sex"] == sex) & (means["group"] == group)], palette.GROUPS[index] if len(groups) > 1 else palette.PERSON
+            rows, colour = (
+                means[(means["sex"] == sex) & (means["group"] == group)],
+                palette.GROUPS[index] if len(groups) > 1 else palette.PERSON,
+            )
             by_vowel = rows.groupby("vowel")[FORMANTS]
             centre, reach = by_vowel.mean(), by_vowel.sem().mul(t_quantile(by_vowel.size().to_numpy() - 1), axis=0)
-            bars = {f"error_{k}": error_bars(centre[c], (centre - reach)[c], (centre + reach)[c], palette.translucent(colour, 0.45)) for k, c in zip("yx", FORMANTS, strict=True)}
+            bars = {
+                f"error_{k}": error_bars(
+                    centre[c], (centre - reach)[c], (centre + reach)[c], palette.translucent(colour, 0.3)
+                )
+                for k, c in zip("yx", FORMANTS, strict=True)
+            }
             traces += [
                 _ellipses([points.to_numpy() for _, points in by_vowel], colour) | own | {"legendgroup": str(index)},
                 scatter(
@@ -65,8 +79,10 @@ def group_chart(means: pd.DataFrame, groups: Sequence[str], scale: str) -> Figur
             ]  # fmt: skip
             centres.append(centre)
         traces += [_arrows(*centres) | own] if len(centres) == 2 else []
-        traces.append(_symbols(pd.concat(centres).groupby(level=0).mean(), None, 17, examples=True) | own | {"textposition": "top center"})
-    return chart(traces, height=580, **layout)
+        topmost = pd.concat(centres).sort_values("f1_hz").groupby(level=0).head(1)
+        raised = {"mode": "markers+text", "marker": {"size": 16, "opacity": 0}, "textposition": "top center"}
+        traces.append(_symbols(topmost, None, 17, examples=True) | own | raised)
+    return chart(traces, height=660, **layout)
 
 
 def _name(vowel: str) -> str:
@@ -75,7 +91,9 @@ def _name(vowel: str) -> str:
 
 def _axes(scale: str) -> tuple[dict[str, Any], dict[str, Any]]:
     unit = SCALES[scale]
-    return axis(f"F2 ({unit}): front to back", autorange="reversed"), axis(f"F1 ({unit}): open to close", autorange="reversed")
+    return axis(f"F2 ({unit}): front to back", autorange="reversed"), axis(
+        f"F1 ({unit}): open to close", autorange="reversed"
+    )
 
 
 def _reversed_range(tokens: pd.Series, means: pd.Series) -> list[float]:
@@ -86,13 +104,26 @@ def _reversed_range(tokens: pd.Series, means: pd.Series) -> list[float]:
 
 def _outline(means: pd.DataFrame, colour: str, name: str, dash: str) -> Trace:
     corners = means.loc[[vowel for vowel in _OUTLINE if vowel in means.index]]
-    return scatter(corners["f2_hz"], corners["f1_hz"], colour, mode="lines", name=name, line={"width": 1.5, "dash": dash}, hoverinfo="skip")
+    return scatter(
+        corners["f2_hz"],
+        corners["f1_hz"],
+        colour,
+        mode="lines",
+        name=name,
+        line={"width": 1.5, "dash": dash},
+        hoverinfo="skip",
+    )
 
 
 def _symbols(means: pd.DataFrame, colour: str | None, size: int, *, examples: bool = False) -> Trace:
-    labels = [f"<b>{VOWELS[v].ipa}</b>" + f'<span style="font-size:10px"> {VOWELS[v].example}</span>' * examples for v in means.index]
+    labels = [
+        f"<b>{VOWELS[v].ipa}</b>" + f'<span style="font-size:10px"> {VOWELS[v].example}</span>' * examples
+        for v in means.index
+    ]
     font = {"size": size} | ({"color": colour} if colour else {})
-    return scatter(means["f2_hz"], means["f1_hz"], palette.NEUTRAL, mode="text", text=labels, textfont=font, hoverinfo="skip")
+    return scatter(
+        means["f2_hz"], means["f1_hz"], palette.NEUTRAL, mode="text", text=labels, textfont=font, hoverinfo="skip"
+    )
 
 
 def _ellipses(clouds: Sequence[np.ndarray], colour: str) -> Trace:
@@ -101,11 +132,27 @@ def _ellipses(clouds: Sequence[np.ndarray], colour: str) -> Trace:
         variances, directions = np.linalg.eigh(np.cov(cloud.T))
         points += [cloud.mean(0) + (directions * variances.clip(0) ** 0.5 @ circle).T, np.full((1, 2), np.nan)]
     f1, f2 = np.concatenate(points).round(3).T
-    return scatter(f2, f1, colour, mode="lines", line={"width": 0}, fill="toself", fillcolor=palette.translucent(colour, 0.14), hoverinfo="skip")
+    return scatter(
+        f2,
+        f1,
+        colour,
+        mode="lines",
+        line={"width": 0},
+        fill="toself",
+        fillcolor=palette.translucent(colour, 0.14),
+        hoverinfo="skip",
+    )
 
 
 def _arrows(first: pd.DataFrame, second: pd.DataFrame) -> Trace:
     first, second = first.align(second, join="inner")
     f1, f2 = np.stack([first, second, first * np.nan], 1).reshape(-1, 2).T
-    heads = {"symbol": "arrow", "angleref": "previous", "size": [0, 10, 0] * len(first), "opacity": 1, "standoff": 4, "line": {"width": 0}}
+    heads = {
+        "symbol": "arrow",
+        "angleref": "previous",
+        "size": [0, 10, 0] * len(first),
+        "opacity": 1,
+        "standoff": 4,
+        "line": {"width": 0},
+    }
     return scatter(f2, f1, palette.NEUTRAL, mode="lines+markers", marker=heads, line={"width": 1.5}, hoverinfo="skip")

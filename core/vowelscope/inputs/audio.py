@@ -52,6 +52,8 @@ def read_audio(path: Path, *, longest_s: float = limits.AUDIO_HOURS * 3600) -> A
         raise VowelscopeError(
             f"{path.name} is not audio, or is damaged or cut short; export it again as WAV, MP3 or M4A."
         ) from error
+    if not channels.size:
+        raise VowelscopeError(f"{path.name} is not audio, or has no samples; export it again as WAV, MP3 or M4A.")
     peak = max(channels.max(initial=0), -channels.min(initial=0))
     if not np.isfinite(peak):
         raise VowelscopeError(f"{path.name} holds samples that are not numbers; export it again.")

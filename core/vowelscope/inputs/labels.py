@@ -14,7 +14,18 @@ from vowelscope.phonetics import Sex
 DEPRESSED_FROM_PHQ = 10
 HIGHEST_PHQ = 27
 
-_PERSON = ["person", "personid", "patient", "patientid", "subject", "subjectid", "participantid", "participant", "speaker", "speakerid"]
+_PERSON = [
+    "person",
+    "personid",
+    "patient",
+    "patientid",
+    "subject",
+    "subjectid",
+    "participantid",
+    "participant",
+    "speaker",
+    "speakerid",
+]
 _COLUMNS = {
     "id": ["id", "recording", "recordingid", "file", "filename", "audio", "audiofile"] + _PERSON,
     "person": _PERSON,

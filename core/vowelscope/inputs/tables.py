@@ -88,7 +88,7 @@ def _readings(path: Path) -> Iterator[tuple[str, Iterator[Row]]]:
     try:
         with CalamineWorkbook.from_path(path) as book:
             for name in book.sheet_names:
-                sheet = book.get_sheet_by_name(name)
+                sheet = book.get_sheet_by_name(name, load_merged_cells=False)
                 if sheet.height:
                     yield "", _filled(enumerate(([_cell_text(c) for c in row] for row in sheet.iter_rows()), 1))
     except CalamineError as error:

@@ -9,7 +9,7 @@ from dateutil import parser
 _NUMBER = r"\d+(?:\.\d*)?|\.\d+"
 _CLOCK = re.compile(rf"(?:(\d+):)?(\d+):({_NUMBER})")
 _WITH_UNITS = re.compile(
-    rf"(?:(\d+)h)?(?:(\d+)m(?:in)?(?!s))?(?:((?:{_NUMBER})(?:e[-+]?\d+)?)(?:s|secs?|seconds?)?)?(?:({_NUMBER})ms)?"
+    rf"(?:(\d+)h)?(?:(\d+)m(?:in)?(?!s))?(?:((?:{_NUMBER})(?:e[-+]?\d+)?)(?![\d.]|ms)(?:s|secs?|seconds?)?)?(?:({_NUMBER})ms)?"
 )
 _NUMERIC_DATE = re.compile(r"(\d\d?)([./-]) ?(\d\d?)\2 ?(\d{4}|\d\d)\b")
 _SPREADSHEET_EPOCH = date(1899, 12, 30)

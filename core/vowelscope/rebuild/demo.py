@@ -19,6 +19,7 @@ from vowelscope.study.batch import analyze_files
 from vowelscope.study.database import FILE
 from vowelscope.study.store import Study
 
+_CENTRALISATION = {"f": 0.45, "m": 0.55}  # the male voice takes more to move
 _DATES = ("2026-01-12", "2026-03-09", "2026-05-04")
 
 
@@ -82,4 +83,5 @@ def _write_corpus(folder: Path, progress: Progress) -> pd.DataFrame:
 def _delivery(speaker: _Speaker, flat: bool) -> Delivery:
     voice = VoiceChange(speaker.pitch_semitones, 0.5 if flat else 1.05, speaker.tract_length)
     pause_s, latency_s = (0.95, 1.6) if flat else (0.45, 0.7)
-    return Delivery(voice, speaker.slowness * (1.3 if flat else 1), pause_s, latency_s, 0.4 * speaker.flat_visits[0])
+    centralisation = _CENTRALISATION[speaker.name[0]] * speaker.flat_visits[0]
+    return Delivery(voice, speaker.slowness * (1.3 if flat else 1), pause_s, latency_s, centralisation)

@@ -95,8 +95,10 @@ def _faithfulness(bundle: Bundle, examples: list[Example], progress: Progress) -
             for e in examples
             if e.split == "dev"
         ]
+        gaps = [check["completeness_gap"] for check in checks if check["completeness_error"] > 0.02]
         results[str(n)] = {name: np.mean([check[name] for check in checks]) for name in checks[0]} | {
-            "largest_completeness_error": max(check["completeness_error"] for check in checks),
+            "people_complete_within_2_percent": len(checks) - len(gaps),
+            "largest_gap_of_the_others": max(gaps, default=None),
             "people_where_top_moves_more": sum(
                 check["move_without_top"] > check["move_without_random"] for check in checks
             ),

@@ -19,7 +19,8 @@ def read_result(kind: str, result: dict[str, Any]) -> Reading:
         "vowel sampling": _sampling,
         "Cummins et al.": _cummins,
         "audit": _audit,
-"alternatives": _alternatives, "vowel network": _vowel_network,
+        "alternatives": _alternatives,
+        "vowel network": _vowel_network,
     }
     return readers[kind](result)
 
@@ -117,13 +118,13 @@ def _audit(result: dict[str, Any]) -> Reading:
             "The same, were speech not levelled": number(gain.get("unlevelled")),
         }
     above = [n for n, size in result["sizes"].items() if size["null"]["p"] < 0.05 / len(result["sizes"])]
-    sexed = max(abs((size["sex_auc"] or 0.5) - 0.5) for size in result["sizes"].values()) + 0.5
+    for_sex = ", ".join(filter(None, (number(size["sex_auc"]) for size in result["sizes"].values()))) or "unknown"
     chance = (
         f"The score beats shuffled labels at n = {', '.join(above)}"
         if above
         else "The score does no better than shuffled labels"
     )
-    return f"{chance}, and tells women from men with an AUC of up to {sexed:.2f}.", pd.DataFrame(columns).reset_index(
+    return f"{chance}. Its AUC for telling women from men is {for_sex}.", pd.DataFrame(columns).reset_index(
         names="Check"
     )
 
@@ -154,4 +155,6 @@ def architecture(sizes: list[int]) -> pd.DataFrame:
         kernels, pool, dense = layout_for(n)
         layers = ", ".join(f"convolution over {kernel} steps" + f", pool {pool}" * (pool > 1) for kernel in kernels)
         steps[f"Depression CNN, n = {n}"] = f"{n} embeddings; {layers}; dense {dense}; two classes"
-    return pd.DataFrame((steps | {"Score": "The mean over windows, folds and seeds"}).items(), columns=["Step", "What it is"])
+    return pd.DataFrame(
+        (steps | {"Score": "The mean over windows, folds and seeds"}).items(), columns=["Step", "What it is"]
+    )

@@ -9,7 +9,9 @@ SCALES = {"Hz": "Hz", "Bark": "Bark", "Lobanov": "z"}  # and their units
 FORMANTS = ["f1_hz", "f2_hz"]
 
 
-def rescale(points: pd.DataFrame, scale: str, centre: pd.DataFrame | pd.Series, spread: pd.DataFrame | pd.Series) -> pd.DataFrame:
+def rescale(
+    points: pd.DataFrame, scale: str, centre: pd.DataFrame | pd.Series, spread: pd.DataFrame | pd.Series
+) -> pd.DataFrame:
     """Lobanov's scale takes the centre and spread of the speaker's vowel means, so that frequent vowels do not outweigh rare ones."""
     hertz = points[FORMANTS]
     scaled = {"Hz": hertz, "Bark": 26.81 * hertz / (1960 + hertz) - 0.53}.get(scale)  # Traunmüller 1990
@@ -31,10 +33,17 @@ def shifts(means: pd.DataFrame, first: str, second: str) -> pd.DataFrame:
     overall = centred.groupby(["sex", "group", "person"], as_index=False)[FORMANTS].mean().assign(vowel="all")
     table = pd.concat([overall, pair], ignore_index=True)
     rows = []
-    persons, sides, values = pd.factorize(table["person"])[0], (table["group"] == second).to_numpy(), table[FORMANTS].to_numpy()
+    persons, sides, values = (
+        pd.factorize(table["person"])[0],
+        (table["group"] == second).to_numpy(),
+        table[FORMANTS].to_numpy(),
+    )
     for (sex, vowel), at in table.groupby(["sex", "vowel"], sort=False).indices.items():
         if min(sides[at].sum(), (~sides[at]).sum()) >= 2:
-            rows += [(sex, vowel, name, *difference(values[at, k], sides[at], persons[at])) for k, name in enumerate(("F1", "F2"))]
+            rows += [
+                (sex, vowel, name, *difference(values[at, k], sides[at], persons[at]))
+                for k, name in enumerate(("F1", "F2"))
+            ]
     return pd.DataFrame(rows, columns=["sex", "vowel", "formant", "shift", "low", "high"])
 
 
@@ -42,7 +51,9 @@ def difference(values: np.ndarray, second: np.ndarray, persons: np.ndarray) -> t
     """With a 95% interval: Welch's error for separate people, and the paired one for the same people twice."""
     pulls = np.zeros(persons.max() + 1)
     for side, sign in ((second, 1), (~second, -1)):
-        np.add.at(pulls, persons[side], sign * (values[side] - values[side].mean()) / np.sqrt(side.sum() * (side.sum() - 1)))
+        np.add.at(
+            pulls, persons[side], sign * (values[side] - values[side].mean()) / np.sqrt(side.sum() * (side.sum() - 1))
+        )
     shift = values[second].mean() - values[~second].mean()
     reach = float(t_quantile(min(second.sum(), (~second).sum()) - 1)) * np.linalg.norm(pulls)
     return shift, shift - reach, shift + reach

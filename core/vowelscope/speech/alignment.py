@@ -74,5 +74,5 @@ def _decode(decoder: Decoder, pcm: bytes) -> None:
 
 @cache
 def _decoder() -> Decoder:
-    # The default beams lose one utterance in five. ds and topn halve the cost of scoring the Gaussians.
-    return Decoder(lm=None, loglevel="FATAL", bestpath=False, beam=1e-100, wbeam=1e-80, pbeam=1e-100, ds=2, topn=2)
+    # The default beams lose one utterance in five. ds and topn cut the cost of scoring the Gaussians to a third.
+    return Decoder(lm=None, loglevel="FATAL", bestpath=False, beam=1e-100, wbeam=1e-80, pbeam=1e-100, ds=3, topn=3)

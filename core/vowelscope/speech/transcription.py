@@ -15,19 +15,33 @@ from vowelscope.workers import worker_count
 _PACK = 30 * RATE  # Whisper's cost is per 30 s, however little of it is speech
 _GAP = round(0.25 * RATE)
 _PACKS_PER_BATCH = 4
+_RETRIES = 2
+_WORDLESS_S = 0.8  # beyond this, speech has a word a second at the least
 _LEVEL_DBFS = -24.0
 _ENGLISH_CHANCE = 0.15  # low, since an accent draws the guess towards the speaker's first language
 
 
 def transcribe(clips: Sequence[np.ndarray], progress: Progress) -> list[str]:
     """Only speech goes in, because Whisper invents words for silence."""
-    model, packs = whisper(progress), list(_packs(clips))
+    model = whisper(progress)
     progress("Transcribing", 0)
-    _, _, chances = model.detect_language(_joined([max(packs, key=lambda pack: sum(map(len, pack)))]))
+    _, _, chances = model.detect_language(_joined([max(_packs(clips), key=lambda pack: sum(map(len, pack)))]))
     if dict(chances)["en"] < _ENGLISH_CHANCE:
         raise NoWordsError(
             "There are no words or vowel tokens, because the speech does not seem to be English.", final=True
         )
+    texts = _transcribe_all(model, clips, lambda stage, done: progress(stage, 0.9 * done))
+    for _ in range(_RETRIES):  # Whisper sometimes stops before a pack's last utterances
+        skipped = [i for i, clip in enumerate(clips) if len(texts[i].split()) < len(clip) / RATE - _WORDLESS_S]
+        if 0 < len(skipped) < len(clips):
+            again = _transcribe_all(model, [clips[i] for i in skipped], lambda stage, _: progress(stage, 0.9))
+            for index, text in zip(skipped, again, strict=True):
+                texts[index] = max(texts[index], text, key=len)
+    return texts
+
+
+def _transcribe_all(model: WhisperModel, clips: Sequence[np.ndarray], progress: Progress) -> list[str]:
+    packs = list(_packs(clips))
     count = min(len(packs), worker_count() * -(-len(packs) // (_PACKS_PER_BATCH * worker_count())))
     batches = [packs[len(packs) * index // count : len(packs) * (index + 1) // count] for index in range(count)]
     texts: list[str] = []

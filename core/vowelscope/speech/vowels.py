@@ -7,14 +7,14 @@ import numpy as np
 
 from vowelscope.errors import MismatchError
 from vowelscope.phonetics import Alignment, Span
-from vowelscope.sound import FRAME_S, FRAME_SAMPLES, RATE, frame_count, frame_levels_db, runs
+from vowelscope.sound import FRAME_S, FRAME_SAMPLES, RATE, frame_count, runs
 from vowelscope.speech import formants
 from vowelscope.speech.alignment import align, dictionary_share
 from vowelscope.speech.conversation import Conversation
 from vowelscope.workers import start_each, worker_count
 
 _SAMPLE_TOKENS = 240
-_MARGIN_S = 0.02
+_MARGIN_S = 0.01
 _CHECKED_UTTERANCES = 16
 _DOUBTFUL_FIT = -38.0
 _FIT_ADVANTAGE = 3.0
@@ -56,8 +56,11 @@ def find_phonetics(conversation: Conversation, ceiling_hz: int | None) -> Phonet
             notices.append(
                 f"The words of {lost} of {len(own)} utterances could not be aligned, so their vowels are missing."
             )
-    ceiling_hz = ceiling_hz or _fit_ceiling(clips, [alignment.vowels if alignment else [] for alignment in alignments])
-    tracks = start_each(formants.track, [(clip, ceiling_hz) for clip in clips], per_task=16)
+    vowels = [alignment.vowels if alignment else [] for alignment in alignments]
+    ceiling_hz = ceiling_hz or _fit_ceiling(clips, vowels)
+    tracks = start_each(
+        formants.track, [(*spoken, ceiling_hz) for spoken in zip(clips, vowels, strict=True)], per_task=8
+    )
     filled = [_no_track(clip) if track is None else track for clip, track in zip(clips, tracks, strict=True)]
     return Phonetics(alignments, filled, ceiling_hz, notices)
 
@@ -115,5 +118,4 @@ def _fit_ceiling(clips: Sequence[np.ndarray], vowels: Sequence[Sequence[Span]]) 
 
 
 def _loud_stretches(clip: np.ndarray) -> list[Span]:
-    levels = frame_levels_db(clip, frame_s=2 * FRAME_S)
-    return [Span("", *(run * 2 * FRAME_S)) for run in runs(levels > levels.max(initial=-200) - 12)]
+    return [Span("", *(run * FRAME_S)) for run in runs(formants.voice_like(clip, 10))]

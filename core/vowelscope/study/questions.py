@@ -30,7 +30,9 @@ def time_frequency(study: Study, recording: str, n: int, utterance: int) -> tupl
     """The attribution as (frames, bands), and each band's frequency."""
     scorer = _scorer(study, recording, n)
     (clip,) = study.clips(recording, [scorer.analysis.utterances["turn"].iloc[utterance]])
-    return scorer.time_frequency(n, utterance, decode(clip)), band_centres_hz(scorer.bundle.vowel.tensors["filter_bank"])
+    return scorer.time_frequency(n, utterance, decode(clip)), band_centres_hz(
+        scorer.bundle.vowel.tensors["filter_bank"]
+    )
 
 
 def what_if(study: Study, recording: str, n: int, utterance: int, **change: float) -> WhatIf:
@@ -40,16 +42,25 @@ def what_if(study: Study, recording: str, n: int, utterance: int, **change: floa
     if not analysis.has_audio:
         raise VowelscopeError(f"{recording} has no audio to change; choose a recording that has.")
     first = min(int(np.searchsorted(kept, utterance)), len(kept) - n)
-    before = [decode(clip) for clip in study.clips(recording, analysis.utterances["turn"].iloc[kept[first : first + n]])]
+    before = [
+        decode(clip) for clip in study.clips(recording, analysis.utterances["turn"].iloc[kept[first : first + n]])
+    ]
     changed = start_each(change_voice, [(clip, VoiceChange(**change)) for clip in before])
     after = [old if new is None else new for old, new in zip(before, changed, strict=True)]
-    return WhatIf(scorer.score_of_clips(before, n), scorer.score_of_clips(after, n), encode(np.concatenate(before)), encode(np.concatenate(after)))
+    return WhatIf(
+        scorer.score_of_clips(before, n),
+        scorer.score_of_clips(after, n),
+        encode(np.concatenate(before)),
+        encode(np.concatenate(after)),
+    )
 
 
 def _scorer(study: Study, recording: str, n: int) -> Scorer:
     bundle, analysis = load_bundle(study.model), study.load(recording)
     if bundle.card.id != analysis.scoring.model:
-        raise VowelscopeError(f"{recording} was scored by another model than the study's; choose a model on the Experiments page to score it again.")
+        raise VowelscopeError(
+            f"{recording} was scored by another model than the study's; choose a model on the Experiments page to score it again."
+        )
     if not analysis.scoring.scores.get(n):
         raise VowelscopeError(f"{recording} has no score for windows of {n} utterances; choose a smaller window.")
     return Scorer(bundle, analysis, study.record(recording).names)
