@@ -90,11 +90,12 @@ def _recorded_cases(data: Path) -> dict[str, list[Case]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--tune", type=float, nargs="+", help="thresholds to try on the tuning half")
+    parser.add_argument("--tune", type=float, nargs=2, action="append", help="thresholds to try on the tuning half")
     options = parser.parse_args()
     for name, group in cases(options.data, tuning=bool(options.tune)).items():
         heard = [[Turn(a, b, None, "") for a, b in find_speech(case[0].mixed())] for case in group]
-        for voices.SAME_VOICE in options.tune or [voices.SAME_VOICE]:
+        for threshold in options.tune or [voices.SAME_VOICE]:
+            voices.SAME_VOICE = threshold
             found = [
                 voices.separate_voices(case[0], turns, may_cut=True) for case, turns in zip(group, heard, strict=True)
             ]
@@ -102,7 +103,8 @@ def main() -> None:
                 [score(c, f, loud_only="meeting" not in name) for c, f in zip(group, found, strict=True)]
             ).T
             print(
-                f"{name:14} threshold {voices.SAME_VOICE}: kept {kept.mean():.1%} (least {kept.min():.1%}), let in {let_in.mean():.1%} "
+                f"{name:14} threshold {voices.SAME_VOICE}: kept {kept.mean():.1%} "
+                f"(least {kept.min():.1%}), let in {let_in.mean():.1%} "
                 f"(most {let_in.max():.1%}); {((kept >= 0.9) & (let_in <= 0.05)).sum()} of {len(group)} on target; "
                 f"voices found {np.bincount(counts.astype(int))[1:].tolist()}",
                 flush=True,

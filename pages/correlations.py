@@ -20,7 +20,8 @@ if table.empty:
 takeaway(about_correlations(table))
 show_chart(correlation_chart(table), "correlations")
 st.caption(
-    "A pooled correlation can be nothing but a difference between women and men; within sex and within speaker it cannot. "
+    "A pooled correlation can be nothing but a difference between women and men; "
+    "within sex and within speaker it cannot. "
     "Lines are 95% intervals over speakers, of whom they need four. Filled marks hold after Holm's correction."
 )
 with st.expander("As a table, beside the paper's Table 6"):

@@ -13,7 +13,8 @@ workspace = open_page("Experiments", "Which model and features work on my labell
 
 if workspace.study.read_only or workspace.visitor:
     st.info(
-        "Experiments run on a labelled study of your own, on your machine. Here is what we tried on 142 real DAIC-WOZ participants."
+        "Experiments run on a labelled study of your own, on your machine. "
+        "Here is what we tried on 142 real DAIC-WOZ participants."
     )
     sentence, table = read_result("alternatives", bundled_card().evaluation)
     takeaway(sentence)
@@ -47,6 +48,7 @@ if explained and number == max((k for k in results if results[k]["kind"] == "Cum
         terms = stored.iloc[0].drop("decision")
         terms, positive = terms[terms != 0].sort_values(), results[number]["classes"][1]
         takeaway(
-            f"The formant classifier that never saw this person gives {stored['decision'][0]:+.2f}, where above 0 leans to {positive}. It is no verdict."
+            f"The formant classifier that never saw this person gives {stored['decision'][0]:+.2f}, "
+            f"where above 0 leans to {positive}. It is no verdict."
         )
         show_chart(signed_bars(terms.index, terms.tolist(), "Weight × value", height=320), "formant-terms")

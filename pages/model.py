@@ -37,8 +37,10 @@ with st.expander("Its audit"):
 
 st.header("The vowel network", anchor=False)
 takeaway(
-    f"On {vowel_cnn['readers']} readers it never heard, its macro F1 is {vowel_cnn['macro_f1']:.2f} (the released network's: "
-    f"{vowel_cnn['released_macro_f1']:.2f}), and it reproduces the released embedding with R² {vowel_cnn['embedding_r2']:.3f}."
+    f"On {vowel_cnn['readers']} readers it never heard, "
+    f"its macro F1 is {vowel_cnn['macro_f1']:.2f} (the released network's: "
+    f"{vowel_cnn['released_macro_f1']:.2f}), "
+    f"and it reproduces the released embedding with R² {vowel_cnn['embedding_r2']:.3f}."
 )
 chart, table = st.columns(2, gap="large", vertical_alignment="center")
 with chart:

@@ -41,7 +41,7 @@ if visits["date"].isna().any():
 show_chart(visits_chart(visits, table), "visits")
 st.caption(
     "Lines are 95% intervals. A triangle marks a change that is larger than the variation within both recordings. "
-    "Changes of pitch or jitter that only follow from a changed melody are not marked. "
+    "A change of jitter that only follows from a changed melody is not marked. "
     "Mood is one of many causes: a cold, the time of day or another microphone also change a voice."
 )
 download_table(table, "visits")

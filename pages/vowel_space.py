@@ -31,7 +31,7 @@ if view == "One speaker":
     with controls:
         recording = choose_recording(workspace, among=speakers.index[speakers["vowel_tokens"] > 0].tolist())
     show_vowels(workspace.analysis(recording), scale)
-    show_view("", "sound", sound=recording_sound(workspace, recording))
+    show_view("", "sound", sound=recording_sound(workspace.study, recording))
     st.stop()
 
 groupings = cohort.groupings(speakers) | {"nothing": pd.Series("everyone", speakers.index)}
@@ -49,11 +49,12 @@ table = shifts(means, *names[:2]) if len(names) > 1 else None
 takeaway(
     f"Mean vowels of {means['person'].nunique():,} speakers."
     if table is None
-    else about_shifts(table, *names[:2], SCALES[scale])
+    else about_shifts(table, names[0], names[1], SCALES[scale])
 )
 show_chart(group_chart(means, names, scale), "vowel-space")
 st.caption(
-    "Ellipses hold one SD of the speakers' means, and lines are 95% intervals over speakers. Arrows lead from the first group to the second."
+    "Ellipses hold one SD of the speakers' means, and lines are 95% intervals over speakers. "
+    "Arrows lead from the first group to the second."
 )
 if table is not None:
     with st.expander("The shift of each vowel, with its 95% interval"):

@@ -13,7 +13,8 @@ def read(tmp_path, text):
 def test_a_spreadsheet_as_typed(tmp_path):
     table = read(
         tmp_path,
-        "Cohort A\n\nID;Gender;PHQ-9;Person;Date;Group\n007.wav;F;12,0;Ann;31/01/2024;MDD\n8; male ;n/a;;02/03/2024;Control\n;;;",
+        "Cohort A\n\nID;Gender;PHQ-9;Person;Date;Group\n007.wav;F;12,0;Ann;31/01/2024;MDD\n8; "
+        "male ;n/a;;02/03/2024;Control\n;;;",
     )
     assert table[id_key("7")] == Labels("female", 12, "Ann", "2024-01-31", {"group": "mdd"})
     assert (table["8"].date, table["8"].depressed) == ("2024-03-02", False)

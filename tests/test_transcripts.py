@@ -18,8 +18,10 @@ FILES = {
     "63.25\t65\tParticipant\twell, I’m at the café",
     "semicolons.csv": TABLE,
     "title.csv": "Interview 7;;;\n;;;\n" + TABLE.replace("start;end", "START ; End Time (s)") + ";;;\n",
-    "clock.csv": 'Speaker,From,To,Text\r\nEllie,0:01.5,0:03,how are you\r\nParticipant,00:01:03.250,1m5s,"well, I’m at the café"',
-    "bare_commas.csv": "start_ms,end_ms,who,text\n1500,3000,Ellie,how are you\n63250,65000,Participant,well, I’m at the café",
+    "clock.csv": "Speaker,From,To,Text\r\nEllie,0:01.5,0:03,how are you\r\n"
+    'Participant,00:01:03.250,1m5s,"well, I’m at the café"',
+    "bare_commas.csv": "start_ms,end_ms,who,text\n1500,3000,Ellie,how are "
+    "you\n63250,65000,Participant,well, I’m at the café",
     "labels.txt": "1.5\t3\tEllie: how are you\n63.25\t65\tParticipant: well, I’m at the café",
     "a.srt": "1\n00:00:01,500 --> 00:00:03,000\nEllie: how are\nyou\n\n"
     "2\n00:01:03,250 --> 00:01:05,000\nParticipant: well, I’m at the <i>café</i>\n",

@@ -119,7 +119,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
   for (const old of page.views) if (!old.isConnected) page.views.delete(old);
   page.views.add(view);
   if (view.html !== data.html) view.innerHTML = view.html = data.html; // escaped by the templates
-  if (data.sound && data.for_page) {
+  if (data.sound?.for_page) {
     if (data.sound.url !== page.sound?.url) stop();
     page.sound = data.sound;
     document.onpointerover = listenToCharts;

@@ -1,7 +1,11 @@
 """Vowelscope explains a vowel-based speech model of depression, and shows how far it can be trusted."""
 
+import os
 from importlib import import_module
 from typing import Any
+
+for _switch in ("ORT_DISABLE_TELEMETRY", "HF_HUB_DISABLE_TELEMETRY"):  # of libraries that load later
+    os.environ.setdefault(_switch, "1")
 
 # Loaded on first use, so that importing the package costs nothing.
 _HOME_OF = {

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 from vowelscope import limits
 from vowelscope.errors import VowelscopeError
 from vowelscope.inputs.audio import read_audio
+from vowelscope.inputs.corpus import file_digest
 from vowelscope.inputs.labels import sex_from
 from vowelscope.inputs.names import recording_id
 from vowelscope.inputs.transcripts import read_transcript
@@ -63,7 +64,8 @@ def analyze(
     settings, known_sex = Settings(Path(model) if model else None, ceiling_hz), sex_from(sex)
     text = Path(transcript) if transcript else None
     conversation = read_conversation(recording_id(Path(audio).name), Path(audio), text, speaker, settings, progress)
-    return analyze_conversation(conversation, known_sex, settings, progress=progress)
+    names = [file_digest(Path(audio))] if model else []  # a trained model knows its own recordings by content
+    return analyze_conversation(conversation, known_sex, settings, names=names, progress=progress)
 
 
 def read_conversation(
@@ -115,14 +117,15 @@ def analyze_conversation(
 def _scored(
     conversation: Conversation, settings: Settings, names: Sequence[str | None], progress: Progress
 ) -> "Analysis":
-    from vowelscope.explain.saliency import hear
+    from vowelscope.explain.saliency import Heard, hear
     from vowelscope.networks.bundle import load_bundle
     from vowelscope.networks.threads import one_thread
     from vowelscope.scoring import Scorer
     from vowelscope.tabulation import from_network
 
     bundle, clips = load_bundle(settings.model), [conversation.clips[index] for index in conversation.own_turns]
-    gain, heard = gain_to_level(clips), []
+    gain = gain_to_level(clips)
+    heard: list[Heard] = []
     with one_thread():
         for clip in clips:
             progress("Running the networks", len(heard) / len(clips))

@@ -25,7 +25,7 @@ class Measure(NamedTuple):
 
 
 MEASURES = {
-    "f0_mean_hz": Definition("Pitch", "Hz", "How high the voice is on average.", ("lower", "higher"), 0, 0.05),
+    "pitch_hz": Definition("Pitch", "Hz", "How high the voice is on average.", ("lower", "higher"), 0, 0.05),
     "f0_sd_semitones": Definition(
         "Pitch variation",
         "semitones",
@@ -74,6 +74,8 @@ MEASURES = {
         0.25,
     ),
 }
+# The plain mean of F0 is reported too. `pitch_hz` is shown, since the tracker's octave errors do not sway it.
+MARKERS = (*MEASURES, "f0_mean_hz")
 RATE_MEASURES = ("speaking_rate", "articulation_rate")
 
 # Feng & Chaspari's six, per window.

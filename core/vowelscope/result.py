@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from vowelscope.measures import MEASURES, Measure
+from vowelscope.measures import MARKERS, Measure
 from vowelscope.phonetics import Alignment, Sex, Span
 from vowelscope.plain_data import plain
 
@@ -49,7 +49,7 @@ class Analysis:
     sums: pd.DataFrame = _table()
     windows: pd.DataFrame = _table("n", "start_s", "end_s", "score", "first", "last")
     contributions: pd.DataFrame = _table("n", "utterance", "contribution")
-    measures: Mapping[str, Measure] = field(default_factory=lambda: dict.fromkeys(MEASURES, Measure(withheld=NO_AUDIO)))
+    measures: Mapping[str, Measure] = field(default_factory=lambda: dict.fromkeys(MARKERS, Measure(withheld=NO_AUDIO)))
     spoiled: Mapping[str, str] = field(default_factory=dict)
     gain: float = 1.0  # that brought the speech to the model's level
     ceiling_hz: int | None = None
@@ -77,13 +77,13 @@ class Analysis:
 
     def alignments(self) -> dict[int, Alignment]:
         """Of each utterance that has vowels, with times from its own start."""
-        found = {int(index): Alignment([], []) for index in self.vowels["utterance"].unique()}
-        starts = self.utterances["start_s"].tolist()
-        for side, (table, label) in enumerate(((self.words, "word"), (self.vowels, "vowel"))):
-            for index, *span in table[["utterance", label, "start_s", "end_s"]].itertuples(index=False):
-                if index in found:
-                    found[index][side].append(Span(*span).shifted(-starts[index]))  # type: ignore[attr-defined]
-        return found
+
+        def spans(table: pd.DataFrame, label: str, index: int) -> list[Span]:
+            rows = table.loc[table["utterance"] == index, [label, "start_s", "end_s"]].itertuples(index=False)
+            return [Span(*row).shifted(-self.utterances["start_s"].iloc[index]) for row in rows]
+
+        indices = self.vowels["utterance"].unique().tolist()
+        return {i: Alignment(spans(self.words, "word", i), spans(self.vowels, "vowel", i)) for i in indices}
 
     def summary(self) -> dict[str, Any]:
         kept = self.utterances.iloc[self.kept]

@@ -33,9 +33,20 @@ from vowelscope.plain_data import to_json
 @study_option
 @json_option
 def analyze(
-    paths: tuple[Path, ...], transcript: Path | None, speaker: str | None, sex: str | None, person: str | None, date: str | None,
-    tables: tuple[Path, ...], ceiling: int | None, again: bool, jobs: int | None, scheduler: str | None, folder: Path | None, as_json: bool,
-) -> None:  # fmt: skip
+    paths: tuple[Path, ...],
+    transcript: Path | None,
+    speaker: str | None,
+    sex: str | None,
+    person: str | None,
+    date: str | None,
+    tables: tuple[Path, ...],
+    ceiling: int | None,
+    again: bool,
+    jobs: int | None,
+    scheduler: str | None,
+    folder: Path | None,
+    as_json: bool,
+) -> None:
     """Analyse recordings, folders or archives into a study."""
     from vowelscope.speech.vowels import warm_up
     from vowelscope.workers import set_worker_count
@@ -51,9 +62,17 @@ def analyze(
     study, failed = open_study(folder, must_exist=False), False
     with progress_bar() as progress:
         for outcome in analyze_files(
-            paths, study, transcript=transcript, speaker=speaker, labels=typed_labels(sex=sex, person=person, date=date),
-            label_tables=tables, settings=Settings(ceiling_hz=ceiling), again=again, scheduler=scheduler, progress=progress,
-        ):  # fmt: skip
+            paths,
+            study,
+            transcript=transcript,
+            speaker=speaker,
+            labels=typed_labels(sex=sex, person=person, date=date),
+            label_tables=tables,
+            settings=Settings(ceiling_hz=ceiling),
+            again=again,
+            scheduler=scheduler,
+            progress=progress,
+        ):
             if outcome.analysis is None:
                 say(f"Error: {outcome.error}", error=True)
                 failed = True

@@ -12,7 +12,8 @@ def require_access(hosting: Hosting) -> None:
         _require_login(hosting.allowed_emails)
     elif not hosting.public_demo and not _is_local():
         st.error(
-            "This study is open only on its own machine. To share it, use `vowelscope serve` with a login, or with `--demo`."
+            "This study is open only on its own machine. To share it, "
+            "use `vowelscope serve` with a login, or with `--demo`."
         )
         st.stop()
 

@@ -32,7 +32,8 @@ def _show_details(result: dict[str, Any], reports: dict[str, Any], name: str) ->
     if detail == details[0]:
         best = max(reports, key=lambda n: reports[n]["auc"])
         takeaway(
-            f"The highest curve is that of n = {best}, with an AUC of {reports[best]['auc']:.2f}. The diagonal is chance in the ROC, and perfect calibration beside it."
+            f"The highest curve is that of n = {best}, with an AUC of {reports[best]['auc']:.2f}. "
+            "The diagonal is chance in the ROC, and perfect calibration beside it."
         )
         show_chart(curves_chart(reports), f"{name}-curves")
     elif detail == details[1]:

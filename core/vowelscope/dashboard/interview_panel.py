@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from vowelscope.dashboard import view_state
-from vowelscope.dashboard.player import other_sound, recording_sound, show_view
+from vowelscope.dashboard.player import recording_sound, serve_clips, show_view
 from vowelscope.dashboard.widgets import show_chart, takeaway, user_errors
 from vowelscope.dashboard.workspace import Workspace
 from vowelscope.figures.interview import stored_contributions, timeline_view, transcript_view
@@ -21,8 +21,10 @@ from vowelscope.study.store import Study
 
 _METHODS = ("Integrated Gradients", "Occlusion")
 _METHOD_HELP = (
-    "**Contribution** is how much an utterance moves the score, compared with an average one. Integrated Gradients shares "
-    "the whole difference out; occlusion replaces one utterance at a time. **Saliency** is the paper's measure of where "
+    "**Contribution** is how much an utterance moves the score, "
+    "compared with an average one. Integrated Gradients shares "
+    "the whole difference out; occlusion replaces one utterance at a time. "
+    "**Saliency** is the paper's measure of where "
     "the vowel network is sensitive. It does not say what drove the score."
 )
 _QUESTIONS_AT_ONCE = threading.Semaphore(2)
@@ -41,7 +43,7 @@ def show_interview(workspace: Workspace, analysis: Analysis, n: int) -> None:
         ):
             with user_errors(), st.spinner("Occluding"):
                 contributions = workspace.cached(_ask, "occlusion", analysis.id, n)
-    sound = recording_sound(workspace, analysis.id) if analysis.has_audio else None
+    sound = recording_sound(workspace.study, analysis.id) if analysis.has_audio else None
     show_view(timeline_view(analysis, n, contributions), "timeline", sound=sound)
     st.header("The utterance", anchor=False)
     transcript, detail = st.columns([2, 3], gap="medium")
@@ -77,7 +79,7 @@ def _show_utterance(workspace: Workspace, analysis: Analysis, n: int, contributi
 
 
 def _annotation(workspace: Workspace, recording: str, index: int, row: pd.Series) -> None:
-    locked = {"disabled": True, "help": "The demo is read-only."} if workspace.study.read_only else {}
+    locked: dict[str, Any] = {"disabled": True, "help": "The demo is read-only."} if workspace.study.read_only else {}
 
     def save(**change: Any) -> None:
         with user_errors(), st.spinner("Updating"):
@@ -104,7 +106,8 @@ def _show_classes(by_class: pd.Series) -> None:
 
     names = {name: "outside vowels" if name == "none" else f"/{name}/" for name in by_class.index}
     takeaway(
-        f"Orange raises the score and blue lowers it, against a steady sound. The largest share is {names[by_class.abs().idxmax()]}."
+        "Orange raises the score and blue lowers it, against a steady sound. "
+        f"The largest share is {names[by_class.abs().idxmax()]}."
     )
     show_chart(signed_bars(list(names.values()), by_class.tolist(), "Change in score"), "attribution-by-class")
 
@@ -130,7 +133,7 @@ def _what_if(workspace: Workspace, recording: str, n: int, index: int) -> None:
             show_view(
                 render("clips", clips=clips),
                 "what-if-clips",
-                sound=other_sound([answer.clip_before, answer.clip_after], "what-if"),
+                sound=serve_clips([answer.clip_before, answer.clip_after], "what-if"),
             )
 
 

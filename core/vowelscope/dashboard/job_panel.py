@@ -43,7 +43,7 @@ def _outcome(workspace: Workspace, job: Job) -> None:
     with st.container(border=True):
         question = (
             next((error for error in job.errors if isinstance(error, SpeakerChoiceError)), None)
-            if job.with_speaker
+            if job.with_speaker and not job.recordings
             else None
         )
         for error in [error for error in job.errors if error is not question][:_ERRORS_SHOWN]:
@@ -65,7 +65,8 @@ def _outcome(workspace: Workspace, job: Job) -> None:
             elif job.recordings:
                 count = len(job.recordings)
                 st.markdown(
-                    f":material/check_circle: {literal(job.recordings[0]) + ' is' if count == 1 else f'{count} recordings are'} ready.",
+                    ":material/check_circle: "
+                    f"{literal(job.recordings[0]) + ' is' if count == 1 else f'{count} recordings are'} ready.",
                     width="stretch",
                 )
                 if st.button("Open the explanation", type="primary", key=f"open-{id(job)}"):

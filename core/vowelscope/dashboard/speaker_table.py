@@ -1,5 +1,7 @@
 """The study's recordings as a table, and what can be done with one."""
 
+from typing import Any
+
 import pandas as pd
 import streamlit as st
 
@@ -13,20 +15,27 @@ from vowelscope.study.editing import apply_label_tables
 from vowelscope.study.scratch import scratch_folder
 
 _LABELS = {"id": "Recording", "person": "Person", "date": "Date", "sex": "Sex", "phq": "PHQ"}
-_MEASURES = ("f0_mean_hz", "f0_sd_semitones", "speaking_rate", "pause_s")
+_MEASURES = {"pitch_hz": "%.0f Hz", "f0_sd_semitones": "%.1f st", "speaking_rate": "%.1f /s", "pause_s": "%.2f s"}
 
 
 def speaker_table(speakers: pd.DataFrame) -> str | None:
     """The recording whose row is ticked."""
     number = st.column_config.NumberColumn
-    columns = (
+    columns: dict[str, Any] = (
         _LABELS
         | {name: name.removeprefix(LABEL_PREFIX).capitalize() for name in speakers if name.startswith(LABEL_PREFIX)}
         | {"speech_s": number("Speech (s)", format="%.0f"), "utterances": "Utterances"}
-        | {name: number(MEASURES[name].label, help=MEASURES[name].unit, format=f"%.{MEASURES[name].digits}f {MEASURES[name].unit[:4].replace('semi', 'st').replace('syll', '/s')}") for name in _MEASURES}
-        | {name: number(f"Score, n = {name[6:]}", format="%.2f", help="A model score, not a probability.") for name in speakers if name.startswith("score_")}
+        | {
+            name: number(MEASURES[name].label, help=MEASURES[name].unit, format=layout)
+            for name, layout in _MEASURES.items()
+        }
+        | {
+            name: number(f"Score, n = {name[6:]}", format="%.2f", help="A model score, not a probability.")
+            for name in speakers
+            if name.startswith("score_")
+        }
         | {"verdict": "Verdict"}
-    )  # fmt: skip
+    )
     shown = speakers[list(columns)].dropna(axis=1, how="all")
     shown = shown.drop(columns="person") if shown["person"].equals(shown["id"]) else shown
     event = st.dataframe(

@@ -17,6 +17,7 @@ from vowelscope.dashboard.workspace import Workspace
 from vowelscope.errors import VowelscopeError
 from vowelscope.inputs.labels import Labels
 from vowelscope.inputs.names import ARCHIVE_SUFFIXES, AUDIO_SUFFIXES, TRANSCRIPT_SUFFIXES
+from vowelscope.inputs.tables import WORKBOOK_SUFFIXES
 from vowelscope.study.scratch import scratch_folder
 
 _WAYS = ("Files", "Folder", "Microphone")
@@ -71,21 +72,28 @@ def add_recordings(workspace: Workspace) -> None:
 
 def _promise(workspace: Workspace) -> str:
     if workspace.visitor:
-        return f"Up to {limits.VISITOR_AUDIO_S // 60} minutes. It goes to this server, only you see it, and it is deleted when you leave or reload."
+        return (
+            f"Up to {limits.VISITOR_AUDIO_S // 60} minutes. It goes to this server, "
+            "only you see it, and it is deleted when you leave or reload."
+        )
     return (
         "Any common audio or video file. Without a transcript, the words are found here; nothing leaves this machine."
     )
 
 
 def _check(workspace: Workspace, names: Sequence[str], size: int) -> None:
-    audio, archives = (
-        sum(name.lower().endswith(tuple(kinds)) for name in names) for kinds in (AUDIO_SUFFIXES, ARCHIVE_SUFFIXES)
+    audio, archives, workbooks = (
+        sum(name.lower().endswith(tuple(kinds)) for name in names)
+        for kinds in (AUDIO_SUFFIXES, ARCHIVE_SUFFIXES, WORKBOOK_SUFFIXES)
     )
     if not audio and not archives:
         raise VowelscopeError(f"{names[0]} is not a recording; add the audio file, such as a WAV, MP3 or M4A.")
-    if workspace.visitor and (archives or audio > 1 or len(names) > 2 or size > limits.VISITOR_UPLOAD_MB * 2**20):
+    if workspace.visitor and (
+        archives or workbooks or audio > 1 or len(names) > 2 or size > limits.VISITOR_UPLOAD_MB * 2**20
+    ):
         raise VowelscopeError(
-            f"The demo takes one recording and its transcript, up to {limits.VISITOR_UPLOAD_MB} MB; install Vowelscope for more."
+            "The demo takes one recording and its transcript as text, "
+            f"up to {limits.VISITOR_UPLOAD_MB} MB; install Vowelscope for more."
         )
     if workspace.visitor and len(workspace.study.ids()) >= limits.VISITOR_RECORDINGS:
         raise VowelscopeError(f"The demo holds {limits.VISITOR_RECORDINGS} recordings per visitor; remove one first.")
@@ -112,9 +120,15 @@ def _work(
             ]
             transcript = texts[0] if len(paths) == 2 and len(texts) == 1 else None  # the two need not share a name
             for outcome in analyze_files(
-                [scratch / "upload"], workspace.study, transcript=transcript, speaker=speaker, labels=labels, label_tables=table_paths,
-                settings=settings, progress=job.progress,
-            ):  # fmt: skip
+                [scratch / "upload"],
+                workspace.study,
+                transcript=transcript,
+                speaker=speaker,
+                labels=labels,
+                label_tables=table_paths,
+                settings=settings,
+                progress=job.progress,
+            ):
                 job.errors += [outcome.error] if outcome.error else []
                 job.recordings += [outcome.analysis.id] if outcome.analysis else []
 

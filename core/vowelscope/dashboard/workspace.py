@@ -30,7 +30,7 @@ class Workspace:
         self.study, self.visitor = study, visitor
         self.jobs: list[Job] = []
         self._revision: str | None = None
-        self._call = lru_cache(_CACHED_VALUES)(lambda function, *arguments: function(study, *arguments))
+        self._call = lru_cache(_CACHED_VALUES)(lambda _revision, function, *arguments: function(study, *arguments))
 
     def refresh(self) -> None:
         """Forgets what it holds if anything, the command line included, has changed the study."""
@@ -40,7 +40,7 @@ class Workspace:
 
     def cached(self, function: Callable[..., Value], *arguments: Hashable) -> Value:
         """`function(study, *arguments)`. The value is shared, so callers leave it as it is."""
-        return self._call(function, *arguments)
+        return self._call(self._revision, function, *arguments)
 
     @property
     def speakers(self) -> pd.DataFrame:

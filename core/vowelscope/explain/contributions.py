@@ -7,7 +7,7 @@ from torch import Tensor
 
 from vowelscope.networks.depression_cnn import DepressionCNN
 
-_STEPS = (8, 32, 128, 512, 2048)
+_STEPS = (8, 32, 128, 512)
 _TOLERANCE = 0.01
 _POSITIONS_AT_ONCE = 600
 

@@ -14,7 +14,10 @@ _STEPS = 24
 def time_frequency_attribution(
     vowel: VowelCNN, scorer: DepressionCNN, embeddings: np.ndarray, position: int, clip: np.ndarray, *, step: int
 ) -> np.ndarray:
-    """(frames, mel bands), against a steady sound with the utterance's mean spectrum. The clip is at the model's level."""
+    """(frames, mel bands), against a steady sound with the utterance's mean spectrum.
+
+    The clip is at the model's level.
+    """
     windows = len(range(0, len(embeddings) - scorer.n + 1, step))
     first = -(-max(position - scorer.n + 1, 0) // step) * step  # the first window that holds the utterance
     around, mel = torch.from_numpy(embeddings[first : position + scorer.n]), vowel.log_mel(clip)

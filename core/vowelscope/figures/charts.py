@@ -1,4 +1,7 @@
-"""What all Plotly charts share. Traces are plain dictionaries, which are built many times faster than Plotly's objects."""
+"""What all Plotly charts share.
+
+Traces are plain dictionaries, which are built many times faster than Plotly's objects.
+"""
 
 import html
 from collections.abc import Sequence
@@ -18,7 +21,7 @@ def text(value: object) -> str:
     return html.escape(str(value), quote=False)
 
 
-def axis(title: str = "", **settings: Any) -> dict[str, Any]:
+def axis(title: str = "", /, **settings: Any) -> dict[str, Any]:
     return {
         "title": {"text": title, "standoff": 12},
         "gridcolor": GRID,
@@ -65,17 +68,18 @@ def in_panel(index: int) -> dict[str, str]:
     return {"xaxis": f"x{index + 1 if index else ''}", "yaxis": f"y{index + 1 if index else ''}"}
 
 
-def scatter(x: Any, y: Any, colour: str, *, mode: str = "markers", name: str = "", **settings: Any) -> Trace:
+def scatter(x: Any, y: Any, colour: str, /, **settings: Any) -> Trace:
     """Only a named trace is in the legend."""
     marker, line = ({"color": colour} | settings.pop(part, {}) for part in ("marker", "line"))
     trace = {
         "type": "scatter",
         "x": np.asarray(x).tolist(),
         "y": np.asarray(y).tolist(),
-        "mode": mode,
+        "mode": "markers",
         "marker": marker,
         "line": line,
     }
+    name = settings.pop("name", "")
     return trace | {"name": text(name), "showlegend": bool(name)} | settings
 
 
@@ -94,9 +98,15 @@ def rule(at: float, *, upright: bool = False, panel: int = 0) -> dict[str, Any]:
     along, across = ("y", "x") if upright else ("x", "y")
     own = in_panel(panel)
     return {
-        "type": "line", f"{along}ref": f"{own[along + 'axis']} domain", f"{along}0": 0, f"{along}1": 1,
-        f"{across}ref": own[across + "axis"], f"{across}0": at, f"{across}1": at, "line": {"color": palette.NEUTRAL, "width": 1, "dash": "dot"},
-    }  # fmt: skip
+        "type": "line",
+        f"{along}ref": f"{own[along + 'axis']} domain",
+        f"{along}0": 0,
+        f"{along}1": 1,
+        f"{across}ref": own[across + "axis"],
+        f"{across}0": at,
+        f"{across}1": at,
+        "line": {"color": palette.NEUTRAL, "width": 1, "dash": "dot"},
+    }
 
 
 def signed_bars(labels: Sequence[str], values: Sequence[float], title: str, *, height: int = 200) -> Figure:

@@ -32,11 +32,18 @@ def correlation_chart(table: pd.DataFrame) -> Figure:
             }
             traces.append(
                 scatter(
-                    rows["r"], rows["measure"].map(row_of) + 0.19 * (offset - 0.5), colour, name=kind.capitalize(), marker=marker,
-                    error_x=error_bars(rows["r"], rows["low"], rows["high"], colour), legendgroup=kind, showlegend=not panel,
-                    hovertemplate="r = %{x:.2f}", **in_panel(panel),
+                    rows["r"],
+                    rows["measure"].map(row_of) + 0.19 * (offset - 0.5),
+                    colour,
+                    name=kind.capitalize(),
+                    marker=marker,
+                    error_x=error_bars(rows["r"], rows["low"], rows["high"], colour),
+                    legendgroup=kind,
+                    showlegend=not panel,
+                    hovertemplate="r = %{x:.2f}",
+                    **in_panel(panel),
                 )
-            )  # fmt: skip
+            )
         paper = table[table["n"] == n].dropna(subset="paper").drop_duplicates("measure")
         style = {
             "marker": {"symbol": "diamond", "size": 9},
@@ -60,9 +67,19 @@ def correlation_chart(table: pd.DataFrame) -> Figure:
         [f"n = {n}" for n in sizes], axis("Pearson's r with the score", range=[-1, 1]), y, gap=0.04, share_y=True
     )
     stripes = [
-        {"type": "rect", "xref": "paper", "x0": 0, "x1": 1, "y0": row - 0.5, "y1": row + 0.5, "layer": "below", "line": {"width": 0}, "fillcolor": palette.translucent(palette.NEUTRAL, 0.08)}
+        {
+            "type": "rect",
+            "xref": "paper",
+            "x0": 0,
+            "x1": 1,
+            "y0": row - 0.5,
+            "y1": row + 0.5,
+            "layer": "below",
+            "line": {"width": 0},
+            "fillcolor": palette.translucent(palette.NEUTRAL, 0.08),
+        }
         for row in range(0, len(names), 2)
-    ]  # fmt: skip
+    ]
     return chart(
         traces,
         height=480,
@@ -81,8 +98,14 @@ def window_scatter(sample: pd.DataFrame, sexes: pd.Series, n: int, measure: str)
         marker = {"size": 8, "opacity": 0.7, "symbol": palette.SEX_SYMBOLS[sex]}
         traces.append(
             scatter(
-                rows[measure], rows["score"], palette.SEX_COLOURS[sex], name=name, marker=marker, text=list(map(text, rows["id"])),
-                customdata=rows[["id", "first"]].to_numpy().tolist(), hovertemplate="%{text}<br>%{x:.3g}, score %{y:.2f}<extra></extra>",
+                rows[measure],
+                rows["score"],
+                palette.SEX_COLOURS[sex],
+                name=name,
+                marker=marker,
+                text=list(map(text, rows["id"])),
+                customdata=rows[["id", "first"]].to_numpy().tolist(),
+                hovertemplate="%{text}<br>%{x:.3g}, score %{y:.2f}<extra></extra>",
             )
-        )  # fmt: skip
+        )
     return chart(traces, height=400, xaxis=axis(WINDOW_MEASURES[measure]), yaxis=axis("Window score (0 to 1)"))

@@ -19,7 +19,9 @@ _METRICS = {"auc": "AUC", "macro_f1": "Macro F1"}
 
 
 def size_timelines(analysis: Analysis) -> tuple[str, Figure]:
-    """One speaker's scores at each size, shaded where the sizes fall on different sides of 0.5; and a sentence on that."""
+    """One speaker's scores at each size, shaded where the sizes fall on different sides of 0.5; and a sentence on
+    that.
+    """
     curves = {
         n: (((w["start_s"] + w["end_s"]) / 120).to_numpy(), w["score"].to_numpy())
         for n, w in analysis.windows.groupby("n")
@@ -27,7 +29,8 @@ def size_timelines(analysis: Analysis) -> tuple[str, Figure]:
     traces = [_size_line(index, n, *curve, marker={"size": 4}) for index, (n, curve) in enumerate(curves.items())]
     minutes = np.linspace(0, analysis.duration_s / 60, 400)
     scores = np.array([np.interp(minutes, *curve, left=np.nan, right=np.nan) for curve in curves.values()])
-    split, shared = (scores > THRESHOLD).any(0) & (scores <= THRESHOLD).any(0), np.isfinite(scores).sum(0) > 1
+    split = (scores > THRESHOLD).sum(0) * (scores <= THRESHOLD).sum(0) > 0
+    shared = np.isfinite(scores).sum(0) > 1
     shade = {
         "type": "rect",
         "yref": "paper",
@@ -44,7 +47,8 @@ def size_timelines(analysis: Analysis) -> tuple[str, Figure]:
     if shared.any():
         gaps = np.nanmax(scores[:, shared], 0) - np.nanmin(scores[:, shared], 0)
         sentence = (
-            f"The sizes fall on different sides of 0.5 for {split[shared].mean():.0%} of the time that they share (shaded), "
+            "The sizes fall on different sides of 0.5 for "
+            f"{split[shared].mean():.0%} of the time that they share (shaded), "
             f"and differ most at {clock(60 * minutes[shared][gaps.argmax()])}, by {gaps.max():.2f}."
         )
     return sentence, chart(
@@ -78,7 +82,14 @@ def metrics_chart(reports: Reports) -> Figure:
                 error_y=error_bars(values, low, high, palette.SCORE),
                 **own,
             ),
-            scatter(*seeds.T, palette.SCORE, name="One seed", marker={"size": 7, "symbol": "circle-open"}, **own),
+            scatter(
+                seeds[:, 0],
+                seeds[:, 1],
+                palette.SCORE,
+                name="One seed",
+                marker={"size": 7, "symbol": "circle-open"},
+                **own,
+            ),
             scatter(
                 x - 0.18,
                 paper,

@@ -73,13 +73,16 @@ def timeline_view(analysis: Analysis, n: int, contributions: pd.Series, *, with_
 
     bars = [
         {
-            "turn": row.turn, "excluded": row.excluded, "side": "raises" if signed[i] > 0 else "lowers",
+            "turn": row.turn,
+            "excluded": row.excluded,
+            "side": "raises" if signed[i] > 0 else "lowers",
             "title": f"{clock(row.start_s)} {row.text}\ncontribution {signed[i]:+.4f}, saliency {row.saliency:.1f}",
             "hit": f"M{edges[i]:.1f} 0H{edges[i + 1]:.1f}V220H{edges[i]:.1f}z",
-            "contribution": bar(i, _CONTRIBUTION_ZERO, heights[0][i]), "saliency": bar(i, _SALIENCY_ZERO, heights[1][i]),
+            "contribution": bar(i, _CONTRIBUTION_ZERO, heights[0][i]),
+            "saliency": bar(i, _SALIENCY_ZERO, heights[1][i]),
         }
         for i, row in enumerate(utterances.itertuples())
-    ]  # fmt: skip
+    ]
     step = next((s for s in _TICK_STEPS_S if analysis.duration_s / s <= 9), _TICK_STEPS_S[-1])
     time_ticks = [
         (round(100 * s / analysis.duration_s, 2), clock(s) if s else "0:00 min")
@@ -96,12 +99,18 @@ def transcript_view(analysis: Analysis, contributions: pd.Series) -> str:
     strengths = _relative(contributions.reindex(analysis.utterances.index, fill_value=0).to_numpy())
     rows = [
         {
-            "turn": row.turn, "utterance": index, "start_s": row.start_s, "excluded": row.excluded, "note": row.note,
+            "turn": row.turn,
+            "utterance": index,
+            "start_s": row.start_s,
+            "excluded": row.excluded,
+            "note": row.note,
             "text": row.text or f"{row.end_s - row.start_s:.1f} s of speech",
-            "ink": palette.translucent(palette.RAISES if strength > 0 else palette.LOWERS, round(abs(strength) ** 0.7, 2)),
+            "ink": palette.translucent(
+                palette.RAISES if strength > 0 else palette.LOWERS, round(abs(strength) ** 0.7, 2)
+            ),
         }
         for index, (row, strength) in enumerate(zip(analysis.utterances.itertuples(), strengths, strict=True))
-    ]  # fmt: skip
+    ]
     others = analysis.turns[analysis.turns["speaker"] != analysis.participant]
     rows += [
         {

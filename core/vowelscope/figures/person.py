@@ -22,23 +22,34 @@ def default_size(analysis: Analysis) -> int:
 
 def person_view(analysis: Analysis, n: int, card: Card, reference: Reference) -> str:
     scoring = analysis.scoring
-    measures = [_measure(name, measure, reference.ranges.get(name)) for name, measure in analysis.measures.items()]
+    measures = [_measure(name, analysis.measures[name], reference.ranges.get(name)) for name in MEASURES]
     short = f"No score: it takes {n} utterances, and there are {len(analysis.kept)}."
-    far = f"This recording lies {scoring.distance:.1f} times as far from the training speakers as the edge of their range, so even that test may not apply."
+    far = (
+        f"This recording lies {scoring.distance:.1f} times as far from the training "
+        "speakers as the edge of their range, so even that test may not apply."
+    )
     return render(
         "person",
-        sentences=about_person(analysis, reference), measures=measures if analysis.has_audio else [], legend=_legend(analysis, reference),
-        n=n, score=_score(analysis, n), verdict=scoring.verdict, trust=card.trust(n),
+        sentences=about_person(analysis, reference),
+        measures=measures if analysis.has_audio else [],
+        legend=_legend(analysis, reference),
+        n=n,
+        score=_score(analysis, n),
+        verdict=scoring.verdict,
+        trust=card.trust(n),
         no_score=short if scoring.unseen else "No score: the model trained on this person.",
         distance=far if scoring.distance > 1 else "This recording lies within the range of the training speakers.",
-    )  # fmt: skip
+    )
 
 
 def _legend(analysis: Analysis, reference: Reference) -> str:
     legend = "Dot and line: this person, with a 95% interval."
     if counts := sorted({limits.people for limits in reference.ranges.values()}):
         people = "–".join(map(str, dict.fromkeys([counts[0], counts[-1]])))
-        legend += f" Grey: the middle 50% and 90% of {people} {reference.name}, where they can be compared. These are not clinical norms."
+        legend += (
+            f" Grey: the middle 50% and 90% of {people} {reference.name}, "
+            "where they can be compared. These are not clinical norms."
+        )
     return legend + (
         ""
         if analysis.rates_from_words
@@ -66,7 +77,10 @@ def _score(analysis: Analysis, n: int) -> dict[str, Any] | None:
         return None
     windows = analysis.windows["score"][analysis.windows["n"] == n]
     seeds = (min(score.by_seed), max(score.by_seed))
-    spread = f"It runs from {windows.min():.2f} to {windows.max():.2f} over the windows (grey), and from {seeds[0]:.2f} to {seeds[1]:.2f} over the training seeds."
+    spread = (
+        f"It runs from {windows.min():.2f} to {windows.max():.2f} over the windows (grey), "
+        f"and from {seeds[0]:.2f} to {seeds[1]:.2f} over the training seeds."
+    )
     return {
         "value": score.value,
         "spread": spread,
@@ -87,6 +101,9 @@ def _strip(
         return place(*(0.07 + 0.86 * (np.array(values) - low) / (high - low or 1)))
 
     return {
-        "dot": at(value), "error": at(*error), "bands": [at(*band) for band in bands], "ticks": [(at(tick), label(tick)) for tick in ticks],
+        "dot": at(value),
+        "error": at(*error),
+        "bands": [at(*band) for band in bands],
+        "ticks": [(at(tick), label(tick)) for tick in ticks],
         "description": f"{label(value)}, on a scale from {label(ticks[0])} to {label(ticks[-1])}",
-    }  # fmt: skip
+    }

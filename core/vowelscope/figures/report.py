@@ -30,15 +30,27 @@ def report(study: Study, recording: str, *, n: int | None = None, reference: Ref
     ]
     return render(
         "report",
-        id=analysis.id, css=stylesheet(), facts=filter(None, facts), notices=[*analysis.notices, *[sentences.SYNTHETIC] * study.read_only],
-        person=person_view(analysis, n, card, reference or read_speech(analysis.sex, rates_from_words=analysis.rates_from_words)),
+        id=analysis.id,
+        css=stylesheet(),
+        facts=filter(None, facts),
+        notices=[*analysis.notices, *[sentences.SYNTHETIC] * study.read_only],
+        person=person_view(
+            analysis, n, card, reference or read_speech(analysis.sex, rates_from_words=analysis.rates_from_words)
+        ),
         changes=sentences.about_visit(visit_changes(study, labels.person or analysis.id), analysis.id),
-        takeaway=sentences.about_interview(analysis, n), timeline=timeline_view(analysis, n, contributions, with_moments=False),
-        moments=list(zip(key_moments, clips or [None] * len(key_moments), strict=True)),
-        notes=[(clock(row.start_s), row) for row in utterances[utterances["excluded"] | (utterances["note"] != "")].itertuples()],
-        vowels=_vowel_chart(analysis), about=card.about,
-        evidence=[(size, f"{score.value:.2f}" if score else "none", card.trust(size)) for size, score in scores.items()],
-    )  # fmt: skip
+        takeaway=sentences.about_interview(analysis, n),
+        timeline=timeline_view(analysis, n, contributions, with_moments=False),
+        moments=list(zip(key_moments, clips or [""] * len(key_moments), strict=True)),
+        notes=[
+            (clock(row.start_s), row)
+            for row in utterances[utterances["excluded"] | (utterances["note"] != "")].itertuples()
+        ],
+        vowels=_vowel_chart(analysis),
+        about=card.about,
+        evidence=[
+            (size, f"{score.value:.2f}" if score else "none", card.trust(size)) for size, score in scores.items()
+        ],
+    )
 
 
 def _vowel_chart(analysis: Analysis) -> str | None:

@@ -10,7 +10,10 @@ from vowelscope.measures import MEASURES, WINDOW_MEASURES
 from vowelscope.research.ranges import Reference
 from vowelscope.result import Analysis
 
-SYNTHETIC = "The demo's speakers are synthetic: variants of two Piper voices, half in a simulated flat style. Statistics on them only illustrate."
+SYNTHETIC = (
+    "The demo's speakers are synthetic: variants of two Piper voices, "
+    "half in a simulated flat style. Statistics on them only illustrate."
+)
 
 
 def listed(items: Sequence[str]) -> str:
@@ -43,7 +46,10 @@ def about_interview(analysis: Analysis, n: int) -> str:
     if windows.empty:
         return f"There is no score for windows of {n} utterances, so the timeline shows only saliency."
     top, scores = windows.loc[windows["score"].idxmax()], windows["score"]
-    return f"The score moves between {scores.min():.2f} and {scores.max():.2f}, and is highest from {clock(top['start_s'])} to {clock(top['end_s'])}."
+    return (
+        f"The score moves between {scores.min():.2f} and {scores.max():.2f}, "
+        f"and is highest from {clock(top['start_s'])} to {clock(top['end_s'])}."
+    )
 
 
 def about_visit(changes: pd.DataFrame, recording: str) -> str | None:
@@ -95,10 +101,13 @@ def about_released_model(audit: dict[str, Any]) -> str:
     size = audit["sizes"]["42"]
     first, *later = size["shifts"]
     return (
-        f"Feng & Chaspari's own model does give their table: macro F1 {first['macro_f1']:.3f} on their {size['people']} "
-        f"test participants. But with windows that start {listed([str(s['utterances']) for s in later])} utterances later, it "
+        "Feng & Chaspari's own model does give their table: macro "
+        f"F1 {first['macro_f1']:.3f} on their {size['people']} "
+        "test participants. But with windows that start "
+        f"{listed([str(s['utterances']) for s in later])} utterances later, it "
         f"gives {listed([format(s['macro_f1'], '.2f') for s in later])}. Its score tells women from men with an AUC of "
-        f"{size['sex_auc']:.2f}, and 24 dB of volume moves it by {size['gain']['unlevelled']:.2f} unless speech is levelled first."
+        f"{size['sex_auc']:.2f}, and 24 dB of volume moves it by "
+        f"{size['gain']['unlevelled']:.2f} unless speech is levelled first."
     )
 
 

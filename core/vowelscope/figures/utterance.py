@@ -54,7 +54,7 @@ def attribution_by_class(analysis: Analysis, index: int, attribution: Attributio
     spans = [(class_of(v.vowel), v.start_s, v.end_s) for v in vowels.itertuples()]
     classes = np.full(len(times), VOWEL_CLASSES.index("none"))
     for name, start, end in spans or [
-        (VOWEL_CLASSES.index(name), *rest) for name, *rest in _predictions(analysis, index)
+        (VOWEL_CLASSES.index(name), a, b) for name, a, b in _predictions(analysis, index)
     ]:
         classes[(times >= start) & (times < end)] = name
     return pd.Series(np.bincount(classes, per_frame, len(VOWEL_CLASSES)), list(VOWEL_CLASSES))
@@ -103,12 +103,16 @@ def _lanes(analysis: Analysis, index: int, clip: np.ndarray, attribution: Attrib
     pitch = np.log(track["f0_hz"].to_numpy(float) / low) / np.log(high / low)
     formants = track[["f1_hz", "f2_hz"]].to_numpy(float).T
     return {
-        "duration_s": duration_s, "width": round(duration_s * _PIXELS_PER_S), "top_khz": TOP_HZ // 1000, "pitch_range": (low, high),
-        "spectrogram": spectrogram_image(clip * analysis.gain), "attribution": attribution and attribution_image(*attribution),
+        "duration_s": duration_s,
+        "width": round(duration_s * _PIXELS_PER_S),
+        "top_khz": TOP_HZ // 1000,
+        "pitch_range": (low, high),
+        "spectrogram": spectrogram_image(clip * analysis.gain),
+        "attribution": attribution and attribution_image(*attribution),
         "formants": "" if attribution else "".join(dots(height_of(hertz), hertz > 0) for hertz in formants),
         "pitch": dots(pitch, (pitch > 0) & (pitch < 1)),
         "words": [span(w.word, w.start_s, w.end_s, w.word) for w in words.itertuples()],
         "vowels": [span(VOWELS[v.vowel].ipa, v.start_s, v.end_s, vowel_title(v)) for v in vowels.itertuples()],
         "guesses": [span(*guess, f"The vowel network hears /{guess[0]}/") for guess in _predictions(analysis, index)],
         "seconds": [(place(s / duration_s), f"{s:g} s") for s in np.arange(0, duration_s - 0.15, 0.5)],
-    }  # fmt: skip
+    }

@@ -1,5 +1,7 @@
 """One measure across a person's visits."""
 
+from typing import Any
+
 import pandas as pd
 from plotly.graph_objects import Figure
 
@@ -26,7 +28,8 @@ def visits_chart(visits: pd.DataFrame, changes: pd.DataFrame) -> Figure:
                 [0, 27],
             )
         )
-    rows, traces, layout = -(-len(titled) // _COLUMNS), [], {"annotations": []}  # type: ignore[var-annotated]
+    rows, traces = -(-len(titled) // _COLUMNS), []
+    layout: dict[str, Any] = {"annotations": []}
     numbers = {
         "tickvals": list(place.values()),
         "ticktext": [f"Visit {n + 1}" if len(place) < 5 else str(n + 1) for n in place.values()],
@@ -41,7 +44,7 @@ def visits_chart(visits: pd.DataFrame, changes: pd.DataFrame) -> Figure:
             **numbers,
         )
         y = axis(domain=[top - 0.82 / rows, top - 0.14 / rows], anchor=own["xaxis"], range=extent, nticks=4)
-        layout |= {f"xaxis{own['xaxis'][1:]}": x, f"yaxis{own['yaxis'][1:]}": y}  # type: ignore[dict-item]
+        layout |= {f"xaxis{own['xaxis'][1:]}": x, f"yaxis{own['yaxis'][1:]}": y}
         layout["annotations"].append(
             {
                 "text": title,
@@ -62,9 +65,15 @@ def _measure(name: str, rows: pd.DataFrame, place: dict[str, int]) -> tuple[list
     definition, x = MEASURES[name], rows["id"].map(place)
     y, margin = rows["value"] * definition.scale, _MARGIN * rows["error"].fillna(0) * definition.scale
     line = scatter(
-        x, y, palette.NEUTRAL, mode="lines+markers", marker={"size": 7}, error_y=error_bars(y, y - margin, y + margin, palette.NEUTRAL),
-        text=list(map(text, rows["id"])), hovertemplate=f"%{{text}}: %{{y:.{definition.digits}f}}<extra></extra>",
-    )  # fmt: skip
+        x,
+        y,
+        palette.NEUTRAL,
+        mode="lines+markers",
+        marker={"size": 7},
+        error_y=error_bars(y, y - margin, y + margin, palette.NEUTRAL),
+        text=list(map(text, rows["id"])),
+        hovertemplate=f"%{{text}}: %{{y:.{definition.digits}f}}<extra></extra>",
+    )
     marked, rises = rows["marked"], (rows["change"] > 0)[rows["marked"]].tolist()
     marks = scatter(
         x[marked], y[marked], palette.PERSON, mode="markers+text", hoverinfo="skip", cliponaxis=False,

@@ -29,11 +29,16 @@ def speaker_chart(analysis: Analysis, scale: str = "Hz") -> Figure:
     within = shown[["start_s", "end_s"]].to_numpy() - owners[["start_s"]].to_numpy() + [-_MARGIN_S, _MARGIN_S]
     traces = [
         scatter(
-            shown["f2_hz"], shown["f1_hz"], palette.translucent(palette.PERSON, 0.28), name="Tokens", marker={"size": 7},
-            customdata=np.column_stack([owners["turn"], within]).round(3).tolist(), text=[_name(vowel) for vowel in shown["vowel"]],
+            shown["f2_hz"],
+            shown["f1_hz"],
+            palette.translucent(palette.PERSON, 0.28),
+            name="Tokens",
+            marker={"size": 7},
+            customdata=np.column_stack([owners["turn"], within]).round(3).tolist(),
+            text=[_name(vowel) for vowel in shown["vowel"]],
             hovertemplate="%{text}<br>F1 %{y:.4~r}, F2 %{x:.4~r}<extra></extra>",
         )
-    ]  # fmt: skip
+    ]
     if analysis.sex:
         readers = pd.DataFrame(reference_data()[analysis.sex]["vowels"]).T
         name = f"{palette.SEX_NAMES[analysis.sex]} reading audiobooks"
@@ -44,14 +49,16 @@ def speaker_chart(analysis: Analysis, scale: str = "Hz") -> Figure:
         _symbols(means, None, 21, examples=True),
     ]
     x, y = (
-        axis | {"range": _reversed_range(tokens[column], means[column])}
+        axis | {"autorange": False, "range": _reversed_range(tokens[column], means[column])}
         for axis, column in zip(_axes(scale), FORMANTS[::-1], strict=True)
     )
     return chart(traces, height=520, xaxis=x, yaxis=y)
 
 
 def group_chart(means: pd.DataFrame, groups: Sequence[str], scale: str) -> Figure:
-    """Ellipses hold one SD of the speakers; bars are 95% intervals of their mean; arrows run from the first group to the second."""
+    """Ellipses hold one SD of the speakers; bars are 95% intervals of their mean; arrows run from the first group to
+    the second.
+    """
     sexes = [sex for sex in SEXES if (means["sex"] == sex).any()]
     layout, traces = panels([palette.SEX_NAMES[sex] for sex in sexes], *_axes(scale), gap=0.09), []
     for panel, sex in enumerate(sexes):
@@ -72,11 +79,19 @@ def group_chart(means: pd.DataFrame, groups: Sequence[str], scale: str) -> Figur
             traces += [
                 _ellipses([points.to_numpy() for _, points in by_vowel], colour) | own | {"legendgroup": str(index)},
                 scatter(
-                    centre["f2_hz"], centre["f1_hz"], colour, name=group, marker={"size": 8, "symbol": palette.GROUP_SYMBOLS[index]},
-                    text=[_name(v) for v in centre.index], hovertemplate="%{text}<br>F1 %{y:.4~r}, F2 %{x:.4~r}", legendgroup=str(index),
-                    showlegend=panel == 0, **bars, **own,
+                    centre["f2_hz"],
+                    centre["f1_hz"],
+                    colour,
+                    name=group,
+                    marker={"size": 8, "symbol": palette.GROUP_SYMBOLS[index]},
+                    text=[_name(v) for v in centre.index],
+                    hovertemplate="%{text}<br>F1 %{y:.4~r}, F2 %{x:.4~r}",
+                    legendgroup=str(index),
+                    showlegend=panel == 0,
+                    **bars,
+                    **own,
                 ),
-            ]  # fmt: skip
+            ]
             centres.append(centre)
         traces += [_arrows(*centres) | own] if len(centres) == 2 else []
         topmost = pd.concat(centres).sort_values("f1_hz").groupby(level=0).head(1)

@@ -32,10 +32,7 @@ class Source:
 
     def content_keys(self) -> tuple[str, str]:
         """Digests of the audio alone, and of everything that the result depends on."""
-        digests = []
-        for path in self._files():
-            with path.open("rb") as file:
-                digests.append(hashlib.file_digest(file, "sha256").hexdigest())
+        digests = [file_digest(path) for path in self._files()]
         return digests[0], hashlib.sha256(repr((self.id, digests, self.speaker)).encode()).hexdigest()
 
     def _files(self) -> list[Path]:
@@ -43,6 +40,11 @@ class Source:
         if missing := next((path for path in files if not path.is_file()), None):
             raise VowelscopeError(f"{missing.name} was not found; check the path {missing}.")
         return files
+
+
+def file_digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def is_archive(path: Path) -> bool:

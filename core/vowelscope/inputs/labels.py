@@ -14,23 +14,12 @@ from vowelscope.phonetics import Sex
 DEPRESSED_FROM_PHQ = 10
 HIGHEST_PHQ = 27
 
-_PERSON = [
-    "person",
-    "personid",
-    "patient",
-    "patientid",
-    "subject",
-    "subjectid",
-    "participantid",
-    "participant",
-    "speaker",
-    "speakerid",
-]
+_PERSON = ("person personid patient patientid subject subjectid participantid participant speaker speakerid").split()
 _COLUMNS = {
-    "id": ["id", "recording", "recordingid", "file", "filename", "audio", "audiofile"] + _PERSON,
+    "id": ["id", "recording", "recordingid", "file", "filename", "audio", "audiofile", *_PERSON],
     "person": _PERSON,
     "sex": ["sex", "gender"],
-    "phq": ["phq8score", "phq8", "phq8total", "phqscore", "phq", "phqtotal", "phq9score", "phq9", "phq9total"],
+    "phq": [f"phq{items}{kind}" for items in ("8", "", "9") for kind in ("score", "", "total", "totalscore", "sum")],
     "date": ["date", "visitdate", "recordingdate", "recorded", "interviewdate", "sessiondate"],
     "depressed": ["depressed", "depression", "phq8binary", "phqbinary", "phq9binary"],
 }
@@ -127,13 +116,13 @@ def _read_one(path: Path) -> dict[str, Labels]:
 
 def _labels(table: Table, line: int, record: dict[str, str], daic: bool, day_first: bool | None) -> Labels:
     sexes = _SEX_WORDS | (_DAIC_SEXES if daic else {})
-    sex, phq, date = (re.sub(r"^(\d+)[.,]0+$", r"\1", record.pop(name, "")) for name in ("sex", "phq", "date"))
+    sex, phq, date = (_without_decimals(record.pop(name, "")) for name in ("sex", "phq", "date"))
     if sex and column_key(sex) not in sexes:
         raise table.error(line, f"gives the sex as {sex!r}, which is ambiguous; write female or male")
     if phq and not (phq.isdecimal() and int(phq) <= HIGHEST_PHQ):
         raise table.error(line, f"gives the PHQ score as {phq!r}; write a whole number from 0 to {HIGHEST_PHQ}")
     if answer := record.get("depressed"):
-        if (depressed := _ANSWERS.get(column_key(answer.removesuffix(".0")))) is None:
+        if (depressed := _ANSWERS.get(column_key(_without_decimals(answer)))) is None:
             raise table.error(line, f"gives depression as {answer!r}; write yes or no")
         record["depressed"] = "yes" if depressed else "no"
     try:
@@ -144,3 +133,8 @@ def _labels(table: Table, line: int, record: dict[str, str], daic: bool, day_fir
     # Groups that differ only in letter case are one group.
     columns = {name: value.casefold() for name, value in record.items()}
     return Labels(sexes.get(column_key(sex)), int(phq) if phq else None, person, date or None, columns)
+
+
+def _without_decimals(cell: str) -> str:
+    """A spreadsheet may save 12 as 12.0, 12,00 or 1.2E+01."""
+    return f"{float(cell.replace(',', '.')):g}" if re.fullmatch(r"\d+[.,]\d+(E\+\d\d)?", cell, re.IGNORECASE) else cell

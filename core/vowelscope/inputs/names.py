@@ -4,35 +4,11 @@ import re
 import unicodedata
 
 AUDIO_SUFFIXES = frozenset(
-    [
-        ".wav",
-        ".flac",
-        ".mp3",
-        ".m4a",
-        ".aac",
-        ".ogg",
-        ".oga",
-        ".opus",
-        ".webm",
-        ".mp4",
-        ".m4v",
-        ".mov",
-        ".mkv",
-        ".avi",
-        ".3gp",
-        ".amr",
-        ".wma",
-        ".wmv",
-        ".aif",
-        ".aiff",
-        ".caf",
-        ".sph",
-    ]
+    ".wav .flac .mp3 .m4a .aac .ogg .oga .opus .webm .mp4 .m4v .mov .mkv .avi .3gp .amr .wma .wmv "
+    ".aif .aiff .caf .sph".split()
 )
 # Best first, where one recording has several.
-TRANSCRIPT_SUFFIXES = tuple(
-    [".textgrid", ".eaf", ".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".vtt", ".json", ".srt", ".txt", ".lab"]
-)
+TRANSCRIPT_SUFFIXES = tuple(".textgrid .eaf .csv .tsv .xlsx .xlsm .xls .ods .vtt .json .srt .txt .lab".split())
 ARCHIVE_SUFFIXES = (".zip", ".tar.gz", ".tgz", ".tar")
 
 _SUFFIX = "|".join(map(re.escape, [*ARCHIVE_SUFFIXES, *AUDIO_SUFFIXES, *TRANSCRIPT_SUFFIXES]))

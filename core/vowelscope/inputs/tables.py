@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -55,7 +56,7 @@ class Table:
 
 
 def column_key(title: str) -> str:
-    return re.sub(r"[\W_]", "", title.casefold())
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", title).casefold())
 
 
 def is_missing(cell: str) -> bool:
@@ -97,8 +98,8 @@ def _readings(path: Path) -> Iterator[tuple[str, Iterator[Row]]]:
 
 def _split(text: str, separator: str, name: str) -> Iterator[Row]:
     def reader(quoting: bool) -> Iterator[Row]:
-        mode = csv.QUOTE_MINIMAL if quoting else csv.QUOTE_NONE
-        rows = csv.reader(io.StringIO(text), delimiter=separator, quoting=mode, strict=True, skipinitialspace=True)
+        quote = '"' if quoting else None
+        rows = csv.reader(io.StringIO(text), delimiter=separator, quotechar=quote, strict=True, skipinitialspace=True)
         return ((rows.line_num, cells) for cells in islice(rows, 5 * limits.TABLE_ROWS))
 
     try:
@@ -111,7 +112,7 @@ def _split(text: str, separator: str, name: str) -> Iterator[Row]:
 
 def _filled(rows: Iterator[Row]) -> Iterator[Row]:
     for line, raw in rows:
-        cells = [" ".join(cell.replace("\u200b", "").replace("\ufeff", "").split()) for cell in raw]
+        cells = [" ".join(cell.split()) for cell in raw]
         while cells and not cells[-1]:
             cells.pop()
         if cells and not (cells[0].startswith("#") and len(cells) == 1):

@@ -7,6 +7,7 @@ from charset_normalizer import from_bytes
 from vowelscope import limits
 from vowelscope.errors import VowelscopeError
 
+_INVISIBLE = str.maketrans("\xa0\u202f", "  ", "\0\x1a\u200b\ufeff")
 _ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 
 
@@ -22,7 +23,7 @@ def read_text(path: Path) -> str:
     decoded = from_bytes(path.read_bytes(), cp_isolation=_ENCODINGS, threshold=0.6).best()
     if decoded is None:
         raise VowelscopeError(f"{path.name} is not readable text; save it again as UTF-8.")
-    text = "\n".join(str(decoded).splitlines()).strip("\ufeff\x1a")
+    text = "\n".join(str(decoded).splitlines()).translate(_INVISIBLE)
     if not text.strip():
         raise VowelscopeError(f"{path.name} is empty; export it again, or leave it out.")
     return text

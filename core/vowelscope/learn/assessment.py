@@ -26,7 +26,9 @@ def assess_sizes(
     usable = [n for n in scores if people["label"][scored[n]].nunique() == 2]
     reports = {n: assess(people[scored[n]], scores[n][scored[n]], within_sex=within_sex, seed=seed) for n in usable}
     common = np.all([scored[n] for n in usable], 0)
-    result = {"sizes": {str(n): report | {"too_short": int((~scored[n]).sum())} for n, report in reports.items()}}
+    result: dict[str, Any] = {
+        "sizes": {str(n): report | {"too_short": int((~scored[n]).sum())} for n, report in reports.items()}
+    }
     if not usable or people["label"][common].nunique() < 2:
         return result
     shared = {
@@ -36,7 +38,7 @@ def assess_sizes(
         for n in usable
     }
     means = {str(n): scores[n][common].mean(1) for n in usable}
-    return result | {"same_people": shared, "differences": paired_differences(people[common], means, seed=seed)}  # type: ignore[dict-item]
+    return result | {"same_people": shared, "differences": paired_differences(people[common], means, seed=seed)}
 
 
 def assess(people: pd.DataFrame, by_seed: np.ndarray, *, within_sex: bool = True, seed: int = 0) -> dict[str, Any]:

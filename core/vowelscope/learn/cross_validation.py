@@ -1,4 +1,7 @@
-"""Trains a model by cross-validation. The folds' networks are the model, so each person has members that never saw them."""
+"""Trains a model by cross-validation.
+
+The folds' networks are the model, so each person has members that never saw them.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
@@ -14,7 +17,7 @@ from vowelscope.card import Card, person_key
 from vowelscope.errors import VowelscopeError
 from vowelscope.learn.assessment import assess_sizes
 from vowelscope.learn.depression import fit_members
-from vowelscope.learn.examples import Example
+from vowelscope.learn.examples import NEVER_HELD_OUT, Example
 from vowelscope.learn.recipes import Recipe
 from vowelscope.networks.bundle import Bundle
 from vowelscope.networks.depression_cnn import DepressionCNN
@@ -42,7 +45,10 @@ def train_bundle(
         seed=plan.seeds[0],
     )
     held_out = {person_key(person): fold for person, fold in plan.folds.items()}
-    held_out |= {person_key(key): plan.folds[e.person] for e in examples for key in (e.id, e.fingerprint) if key}
+    for key, fold in (
+        (person_key(name), plan.folds[e.person]) for e in examples for name in (e.id, e.fingerprint) if name
+    ):
+        held_out[key] = fold if held_out.get(key, fold) == fold else NEVER_HELD_OUT  # one file under two names
     folds = max(plan.folds.values()) + 1
     card = Card(
         "",
@@ -83,7 +89,8 @@ def cross_validate(
                 scores[n][row] = windows[:, 0, :: 1 if plan.recipe.overlapping else n].mean(1)
     if not networks:
         raise VowelscopeError(
-            f"Too few recordings of each class have {min(plan.sizes)} utterances; add recordings, or choose a smaller window."
+            f"Too few recordings of each class have {min(plan.sizes)} utterances; "
+            "add recordings, or choose a smaller window."
         )
     return networks, scores
 

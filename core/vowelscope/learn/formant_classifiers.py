@@ -37,17 +37,19 @@ class LinearModel(NamedTuple):
 
 def compare_systems(
     people: pd.DataFrame, features: Mapping[str, pd.DataFrame], *, seed: int = 0, progress: Progress = silent
-) -> tuple[list[dict[str, Any]], pd.DataFrame | None]:
+) -> tuple[list[dict[str, Any]], pd.DataFrame]:
     """Table 1's rows, and each recording's out-of-fold terms of the gender-dependent formant classifier.
 
     `people` has person, sex and label; every feature table has the same index.
     """
     others = [name for name in features if name != FORMANTS]
-    systems = [((name,), dependent) for name in features for dependent in (False, True)]
-    fused = [(FORMANTS, name) for name in others] if FORMANTS in features else []
+    systems: list[tuple[tuple[str, ...], bool]] = [
+        ((name,), dependent) for name in features for dependent in (False, True)
+    ]
+    fused: list[tuple[str, ...]] = [(FORMANTS, name) for name in others] if FORMANTS in features else []
     fused += [tuple(features)] if len(features) > 1 and (len(fused) != 1) else []
     systems += [(names, True) for names in fused]
-    folds, decisions, terms = _folds(people, _FOLDS, seed), {}, None
+    folds, decisions, terms = _folds(people, _FOLDS, seed), {}, pd.DataFrame()
     for index, (names, dependent) in enumerate(systems):
         progress(f"Fitting {' + '.join(names)}", index / len(systems))
         x = np.hstack([features[name].to_numpy(float) for name in names])

@@ -69,7 +69,8 @@ class VowelCNN(nn.Module):
         """
         cells = self.cells(mel) if cells is None else cells
         channel_first = cells.permute(2, 0, 1)[None]
-        winners = _flatten([_pool(channel_first, bins, indices=True)[1] for bins in PYRAMID_LEVELS])[0]
+        pooled = [F.max_pool2d_with_indices(channel_first, *_pooling(channel_first, bins)) for bins in PYRAMID_LEVELS]
+        winners = _flatten([indices for _, indices in pooled])[0]
         places, place_of_winner = winners.unique(return_inverse=True)
         places = F.pad(places, (0, -len(places) % _FRAMES_IN_CACHE))
         starts = places // CELLS_PER_FRAME * mel.shape[1] + places % CELLS_PER_FRAME * _BANDS_BETWEEN_CELLS
@@ -93,7 +94,8 @@ class VowelCNN(nn.Module):
 
 def pyramid(cells: Tensor) -> Tensor:
     """(batch, frames, cells, channels) to (batch, 21 × channels)."""
-    return _flatten([_pool(cells.permute(0, 3, 1, 2), bins) for bins in PYRAMID_LEVELS])
+    channel_first = cells.permute(0, 3, 1, 2)
+    return _flatten([F.max_pool2d(channel_first, *_pooling(channel_first, bins)) for bins in PYRAMID_LEVELS])
 
 
 def segment_starts(samples: int) -> np.ndarray:
@@ -127,11 +129,9 @@ def _bin_count(size: int, bins: int) -> int:
     return (size - math.ceil(size / bins)) // (size // bins) + 1
 
 
-def _pool(x: Tensor, bins: int, *, indices: bool = False) -> Tensor:
-    sizes = x.shape[2:]
-    return F.max_pool2d(
-        x, [math.ceil(size / bins) for size in sizes], [size // bins for size in sizes], return_indices=indices
-    )
+def _pooling(x: Tensor, bins: int) -> tuple[list[int], list[int]]:
+    """The kernel is rounded up and the stride down, as in the released network."""
+    return [math.ceil(size / bins) for size in x.shape[2:]], [size // bins for size in x.shape[2:]]
 
 
 def _flatten(levels: list[Tensor]) -> Tensor:

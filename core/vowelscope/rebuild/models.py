@@ -28,13 +28,17 @@ from vowelscope.rebuild.vowel_network import evaluate_vowel_cnn, train_classes, 
 # A rule, so that the model knows whom it saw without carrying a row about any participant.
 _PLAN = Plan(Recipe(), sizes=(10, 21, 42), seeds=(0, 1, 2), folds={str(person): person % 5 for person in DAIC_IDS})
 _ABOUT = {
-    "Data": "The depression CNNs trained on the released embeddings of 142 DAIC-WOZ participants, labelled by PHQ-8 ≥ 10. "
+    "Data": "The depression CNNs trained on the released embeddings "
+    "of 142 DAIC-WOZ participants, labelled by PHQ-8 ≥ 10. "
     "The vowel CNN and the voice encoder trained from a random start on LibriSpeech readers.",
-    "Credit": "Method and embeddings: Feng & Chaspari 2023 (Apache-2.0). DAIC-WOZ: USC Institute for Creative Technologies, "
+    "Credit": "Method and embeddings: Feng & Chaspari 2023 (Apache-2.0). "
+    "DAIC-WOZ: USC Institute for Creative Technologies, "
     "for non-commercial research. LibriSpeech: Panayotov et al. 2015 (CC BY 4.0).",
-    "Recipe": "Stable: batches balanced over sex and label, a window at every utterance, Algorithm 1's perturbation, the "
+    "Recipe": "Stable: batches balanced over sex and label, "
+    "a window at every utterance, Algorithm 1's perturbation, the "
     "sex direction removed, and speech levelled to −40 dBFS. Five folds of three seeds are averaged.",
-    "Limits": "American English interviews with a virtual agent, from one microphone set-up, labelled by a questionnaire "
+    "Limits": "American English interviews with a virtual agent, "
+    "from one microphone set-up, labelled by a questionnaire "
     "and not by a diagnosis. It is not a medical device.",
 }
 

@@ -21,7 +21,7 @@ from vowelscope.sound import RATE
 from vowelscope.speech.conversation import Conversation
 
 _CLIPS_PER_READER = 14
-_FROM_ANY_CLIP = ("f0_mean_hz", "f0_sd_semitones", "jitter_local", "shimmer_db")
+_FROM_ANY_CLIP = ("pitch_hz", "f0_sd_semitones", "jitter_local", "shimmer_db")
 _FROM_MINUTES_OF_TEXT = ("speaking_rate", "articulation_rate", "vowel_space_ratio")
 
 
@@ -29,7 +29,8 @@ def rebuild_reference(data: Path, progress: Progress) -> None:
     by_reader = defaultdict(list)
     for clip in list_clips(data):
         by_reader[clip.reader].append(clip)
-    people, vowels = [], []
+    people: list[dict[str, Any]] = []
+    vowels = []
     for reader, clips in by_reader.items():
         progress("Measuring the readers", len(people) / len(by_reader))
         read = [clip for clip in clips if clip.text]

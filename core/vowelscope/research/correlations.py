@@ -63,7 +63,7 @@ def clustered_correlation(
     x, y = (x - x.mean(), y - y.mean()) if strata is not None else (0 * x, 0 * y)
     by_person = np.zeros((person.max() + 1, 1 if strata is None else strata.max() + 1, 6))
     raw = np.column_stack([count, count * x, count * y, xx + count * x * x, yy + count * y * y, xy + count * x * y])
-    np.add.at(by_person, (person, 0 if strata is None else strata), raw)
+    np.add.at(by_person, (person, 0 * person if strata is None else strata), raw)
     total = by_person.sum(0)
     with np.errstate(all="ignore"):
         z = np.arctanh(_pearson(np.concatenate([total[None], total - by_person])).clip(-1 + 1e-9, 1 - 1e-9))

@@ -34,7 +34,8 @@ def cummins(study: Study, *, target: str = "depression", seed: int = 0, progress
     people = people[people["sex"].notna() & people["has_audio"]]
     if people.groupby("label")["person"].nunique().reindex([0, 1], fill_value=0).min() < _FEWEST_PEOPLE_PER_CLASS:
         raise VowelscopeError(
-            f"This needs audio and the sex of {_FEWEST_PEOPLE_PER_CLASS} people or more in each class; add recordings or labels."
+            f"This needs audio and the sex of {_FEWEST_PEOPLE_PER_CLASS} "
+            "people or more in each class; add recordings or labels."
         )
     found = {
         "eGeMAPS": _egemaps(study, people.index, part(progress, 0, 2)),
@@ -47,16 +48,19 @@ def cummins(study: Study, *, target: str = "depression", seed: int = 0, progress
     rows, terms = compare_systems(used[["person", "sex", "label"]], features, seed=seed, progress=part(progress, 1, 2))
     result = {
         "rows": [row | {"paper": TABLE_1.get((row["features"], row["gender"]), {}).get(row["group"])} for row in rows],
-        "classes": classes, "recordings": len(used), "left_out": len(people) - len(used),
-        "missing_features": [name for name in found if name not in usable], "settings": {"target": target, "seed": seed},
-    }  # fmt: skip
+        "classes": classes,
+        "recordings": len(used),
+        "left_out": len(people) - len(used),
+        "missing_features": [name for name in found if name not in usable],
+        "settings": {"target": target, "seed": seed},
+    }
     if not study.read_only:
         with study.database.transaction(write=True):
             study.execute("DELETE FROM tables WHERE name = ?", FORMANT_TERMS)
-            for recording in [] if terms is None else terms.index.intersection(study.ids()):
-                study.put_table(recording, FORMANT_TERMS, terms.loc[[recording]])  # type: ignore[union-attr]
+            for recording in terms.index.intersection(study.ids()):
+                study.put_table(recording, FORMANT_TERMS, terms.loc[[recording]])
             study.add_experiment("Cummins et al.", result)
-    return plain(result | {"explanations": {} if terms is None else terms.to_dict("index")})
+    return plain(result | {"explanations": terms.to_dict("index")})
 
 
 def _formants(study: Study) -> pd.DataFrame:

@@ -102,7 +102,8 @@ def audit(
 def _train(study: Study, design: Design, progress: Progress) -> tuple[Bundle, dict[str, Any]]:
     examples, plan, classes = _prepare(study, design)
     about = {
-        "Data": f"{len(examples)} recordings of {len(plan.folds)} people in the user's study, labelled by {design.target}.",
+        "Data": f"{len(examples)} recordings of {len(plan.folds)} people in the user's study, "
+        f"labelled by {design.target}.",
         "Recipe": ", ".join(f"{name} = {value}" for name, value in asdict(design).items()),
         "Limits": "Its evaluation holds only for people and recordings like those. It is not a medical device.",
     }
@@ -122,7 +123,8 @@ def _prepare(study: Study, design: Design) -> tuple[list[Example], Plan, list[st
     low, high = SIZE_RANGE
     if not design.sizes or not all(low <= n <= high for n in design.sizes) or design.folds < 2 or design.seeds < 1:
         raise VowelscopeError(
-            f"These settings cannot be trained; use window sizes from {low} to {high}, two folds or more, and a seed or more."
+            f"These settings cannot be trained; use window sizes from {low} to {high}, "
+            "two folds or more, and a seed or more."
         )
     examples, classes = _examples(study, design.target)
     if design.shuffle_labels:

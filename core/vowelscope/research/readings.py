@@ -63,8 +63,10 @@ def _sampling(result: dict[str, Any]) -> Reading:
             for source, f1 in (("ours", ours), ("paper", paper))
         ]
     sentence = (
-        f"Macro F1 is {result['vowel-dependent']['macro_f1']:.2f} with vowel-dependent sampling and {result['oversampling']['macro_f1']:.2f} with "
-        f"oversampling. McNemar's p is {result['mcnemar_p']:.2g} on {result['test_segments']:,} segments; they overlap, so it is too small."
+        f"Macro F1 is {result['vowel-dependent']['macro_f1']:.2f} with "
+        f"vowel-dependent sampling and {result['oversampling']['macro_f1']:.2f} with "
+        f"oversampling. McNemar's p is {result['mcnemar_p']:.2g} on {result['test_segments']:,} segments; "
+        "they overlap, so it is too small."
     )
     return sentence, pd.DataFrame(rows)
 
@@ -79,13 +81,19 @@ def _cummins(result: dict[str, Any]) -> Reading:
             (row["features"], row["gender"]), {"Features": row["features"], "Gender": row["gender"]}
         )
         group = {"male": "Men", "female": "Women", "all": "All"}[row["group"]]
-        system |= {group: pair([row["f1_positive"], row["f1_negative"]]), f"{group} (paper)": pair(row["paper"])}
+        system |= {
+            group: pair([row["f1_positive"], row["f1_negative"]]),
+            f"{group} (paper)": pair(row["paper"] if result["settings"]["target"] == "depression" else None),
+        }
         system |= {"AUC": row["auc"], "95% interval": span(row["auc_ci"])} if group == "All" else {}
     overall = [row for row in result["rows"] if row["group"] == "all"]
     above = sum((row["auc_ci"][0] or 0) > 0.5 for row in overall)
     negative, positive = result["classes"]
     missing = f" Not available: {', '.join(result['missing_features'])}." if result["missing_features"] else ""
-    sentence = f"{above} of {len(overall)} systems do better than chance on {result['recordings']} recordings. Cells are F1 for {positive} ({negative})."
+    sentence = (
+        f"{above} of {len(overall)} systems do better than chance on {result['recordings']} recordings. "
+        f"Cells are F1 for {positive} ({negative})."
+    )
     return sentence + missing, pd.DataFrame(systems.values())
 
 

@@ -13,13 +13,14 @@ from vowelscope.study.store import Study
 
 # Standard errors. Ten measures are compared at each visit, and each error is itself an estimate.
 BEYOND_VARIATION = 3.0
-_SMALLEST_MEDIAN_CHANGE = 0.05
 _MELODY_SHARE_OF_JITTER = 0.4
 _COLUMNS = ["id", "date", "measure", "value", "error", "previous", "change", "marked"]
 
 
 def visit_changes(study: Study, person: str) -> pd.DataFrame:
-    """A row per visit and measure; `marked` where the change since the visit before exceeds the variation within both."""
+    """A row per visit and measure; `marked` where the change since the visit before exceeds the variation within
+    both.
+    """
     visits = visits_of(cohort.speakers(study), person)
     if visits.empty:
         raise VowelscopeError(f"The study has no person {person}; `vowelscope export speakers` lists them.")
@@ -34,7 +35,7 @@ def visits_of(speakers: pd.DataFrame, person: str) -> pd.DataFrame:
 def changes(visits: pd.DataFrame) -> pd.DataFrame:
     rows = []
     for name, definition in MEASURES.items():
-        before = None
+        before: Mapping[Any, Any] = {}
         for visit in visits.dropna(subset=name).to_dict("records"):
             value, error = visit[name], visit[f"{name}_error"]
             previous, change, marked = None, np.nan, False
@@ -42,18 +43,13 @@ def changes(visits: pd.DataFrame) -> pd.DataFrame:
                 previous, change = before["id"], value - before[name]
                 noise = BEYOND_VARIATION * np.hypot(error, before[f"{name}_error"])
                 marked = abs(change) > max(noise, definition.notable_change * abs(before[name]))
-                marked = marked and not _follows_melody(name, before, visit)
+                marked = marked and not (name == "jitter_local" and _jitter_follows_melody(before, visit))
             rows.append((visit["id"], visit["date"], name, value, error, previous, change, bool(marked)))
             before = visit
     return pd.DataFrame(rows, columns=_COLUMNS)
 
 
-def _follows_melody(name: str, before: Mapping[Any, Any], after: Mapping[Any, Any]) -> bool:
-    """A livelier melody by itself lifts the mean pitch, though not the median, and adds to the jitter."""
-
-    def ratio(measure: str) -> float:
-        return float(np.log(after[measure] / before[measure]))
-
-    if name == "f0_mean_hz":
-        return ratio("f0_median_hz") * np.sign(ratio(name)) < _SMALLEST_MEDIAN_CHANGE
-    return name == "jitter_local" and ratio("f0_sd_semitones") / ratio(name) > _MELODY_SHARE_OF_JITTER
+def _jitter_follows_melody(before: Mapping[Any, Any], after: Mapping[Any, Any]) -> bool:
+    """A pitch that moves more differs more from one vibration to the next, however steady the voice."""
+    melody, jitter = (np.log(after[name] / before[name]) for name in ("f0_sd_semitones", "jitter_local"))
+    return melody / jitter > _MELODY_SHARE_OF_JITTER

@@ -12,7 +12,9 @@ FORMANTS = ["f1_hz", "f2_hz"]
 def rescale(
     points: pd.DataFrame, scale: str, centre: pd.DataFrame | pd.Series, spread: pd.DataFrame | pd.Series
 ) -> pd.DataFrame:
-    """Lobanov's scale takes the centre and spread of the speaker's vowel means, so that frequent vowels do not outweigh rare ones."""
+    """Lobanov's scale takes the centre and spread of the speaker's vowel means, so that frequent vowels do not
+    outweigh rare ones.
+    """
     hertz = points[FORMANTS]
     scaled = {"Hz": hertz, "Bark": 26.81 * hertz / (1960 + hertz) - 0.53}.get(scale)  # Traunmüller 1990
     return points.assign(**((hertz - centre) / spread if scaled is None else scaled))

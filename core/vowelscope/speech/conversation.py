@@ -18,10 +18,14 @@ from vowelscope.sound import RATE
 _PARTICIPANT_NAMES = ("participant", "patient")
 _INTERVIEWER_NAMES = ("ellie", "interviewer", "doctor", "clinician", "therapist")
 _NOT_SPEECH = re.compile(
-    r"(?:\W*scrubbed_entry\W*|\s*[<\[(]\s*(?:sync|laugh|sigh|cough|sniff|clears|music|noise|silence|applause)[\w ]*[>\])])+",
+    r"(?:\W*scrubbed_entry\W*"
+    r"|\s*[<\[(]\s*(?:sync|laugh|sigh|cough|sniff|clears|music|noise|silence|applause)[\w ]*[>\])])+",
     re.IGNORECASE,
 )
 _LONGEST_ALIGNABLE_S = 90
+_MOST_OVERLAP = 3
+_SHORTEST_TYPICAL_TURN_S = 0.2
+_MOST_LETTERS_PER_S = 60
 _OVERRUN_S = 5
 _OVERRUN_SHARE = 0.1
 
@@ -46,6 +50,10 @@ class Conversation:
 def find_conversation(
     recording: str, audio: Audio, transcript: Transcript | None, speaker: str | None, progress: Progress
 ) -> Conversation:
+    if transcript and sum(len(turn.text) for turn in transcript.turns) > _MOST_LETTERS_PER_S * (audio.duration_s + 60):
+        raise VowelscopeError(
+            f"{transcript.name} holds far more text than {audio.name} has time for; check that they belong together."
+        )
     if transcript and transcript.timed:
         transcript, notices = daic.repair(recording, transcript, audio)
         turns, skipped = _usable_turns(transcript, audio)
@@ -125,6 +133,8 @@ def _usable_turns(transcript: Transcript, audio: Audio) -> tuple[list[Turn], lis
     ]
     if not turns:
         raise VowelscopeError(f"{transcript.name} has no utterance where {audio.name} has sound; check its times.")
+    if sum(max(t.end_s - t.start_s, _SHORTEST_TYPICAL_TURN_S) for t in turns) > _MOST_OVERLAP * audio.duration_s:
+        raise VowelscopeError(f"The rows of {transcript.name} overlap many times over; check its start and end times.")
     skipped = len(speech) - len(turns)
     return turns, [
         f"Left out: {skipped} of the transcript's rows, with impossible times or no sound."

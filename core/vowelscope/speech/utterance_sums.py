@@ -44,8 +44,8 @@ def utterance_sums(
 
 def _voice_sums(voice: VoiceFrames, median_hz: float) -> dict[str, float]:
     f0 = voice.f0_hz[voice.f0_hz > 0].astype(float)
-    semitones = 12 * np.log2(f0 / median_hz)
-    semitones = semitones[np.abs(semitones) < _OCTAVE_ERROR_SEMITONES]
+    semitones = 12 * np.log2(f0)  # above 1 Hz
+    semitones = semitones[np.abs(semitones - 12 * np.log2(median_hz)) < _OCTAVE_ERROR_SEMITONES]
     return {
         "frames": len(voice.loudness), "loudness": voice.loudness.sum(),
         "f0_count": len(f0), "f0": f0.sum(), "f0_squares": f0 @ f0,

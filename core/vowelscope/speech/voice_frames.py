@@ -1,5 +1,7 @@
 """openSMILE's pitch, jitter, shimmer and loudness for every 10 ms of speech."""
 
+import shutil
+import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -60,7 +62,8 @@ def _measure(clips: Sequence[np.ndarray], gain: float) -> Iterator[VoiceFrames]:
 def _run(pcm: np.ndarray) -> np.ndarray:
     blocks: list[np.ndarray] = []
     smile = OpenSMILE()
-    smile.initialize(str(_CONFIG), {}, loglevel=0)
+    with tempfile.TemporaryDirectory() as folder:  # openSMILE cannot open a path that is not ASCII, as ours may be
+        smile.initialize(shutil.copy(_CONFIG, folder), {}, loglevel=0)
     try:
         smile.external_sink_set_callback_ex("sink", lambda block, _: blocks.append(block.copy()))
         smile.external_audio_source_write_data("source", pcm.tobytes())

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from vowelscope.measures import MEASURES, WINDOW_MEASURES, Measure
+from vowelscope.measures import MARKERS, WINDOW_MEASURES, Measure
 from vowelscope.phonetics import Sex
 from vowelscope.speech.vowel_space import FEWEST_FRAMES, usable_frames, vowel_space_ratio
 from vowelscope.statistics import jackknife_error
@@ -13,7 +13,9 @@ from vowelscope.statistics import jackknife_error
 BLOCKS = 12  # of neighbouring utterances, which are alike, for the standard error
 _TOO_LITTLE = "There is too little speech."
 _NEEDS = {  # the sum that a measure rests on, how much of it, and what to say otherwise
-    **dict.fromkeys(("f0_mean_hz", "f0_sd_semitones", "jitter_local", "shimmer_db"), ("f0_count", 15, _TOO_LITTLE)),
+    **dict.fromkeys(
+        ("pitch_hz", "f0_mean_hz", "f0_sd_semitones", "jitter_local", "shimmer_db"), ("f0_count", 15, _TOO_LITTLE)
+    ),
     **dict.fromkeys(("speaking_rate", "articulation_rate"), ("syllables", 4, _TOO_LITTLE)),
     "loudness": ("frames", 15, _TOO_LITTLE),
     "pause_s": ("pause_count", 3, "There are too few pauses."),
@@ -29,12 +31,12 @@ def person_measures(
     values, without_each = _from_sums(total.to_frame().T).iloc[0], _from_sums(total - blocks)
     measures = {"vowel_space_ratio": _vowel_space(voiced_formants, sex)}
     for name, (basis, least, lacking) in _NEEDS.items():
-        error = float(jackknife_error(without_each[name].to_numpy())) if len(blocks) >= 4 else np.nan
+        error = float(jackknife_error(without_each[name].to_numpy())) if len(blocks) >= 3 else np.nan
         enough = total[basis] >= least and np.isfinite(values[name])
         measures[name] = (
             Measure(float(values[name]), error if np.isfinite(error) else None) if enough else Measure(withheld=lacking)
         )
-    return {name: Measure(withheld=spoiled[name]) if name in spoiled else measures[name] for name in MEASURES}
+    return {name: Measure(withheld=spoiled[name]) if name in spoiled else measures[name] for name in MARKERS}
 
 
 def window_measures(sums: pd.DataFrame, times: np.ndarray, n: int, spoiled: Mapping[str, str]) -> pd.DataFrame:
@@ -51,6 +53,7 @@ def _from_sums(sums: pd.DataFrame) -> pd.DataFrame:
 
     return pd.DataFrame(
         {
+            "pitch_hz": 2 ** (sums["semitones"] / sums["semitone_count"] / 12),
             "f0_mean_hz": sums["f0"] / sums["f0_count"],
             "f0_sd_hz": spread("f0_count", "f0", "f0_squares"),
             "f0_sd_semitones": spread("semitone_count", "semitones", "semitone_squares"),

@@ -1,7 +1,7 @@
 """Who speaks when, for inputs that do not say."""
 
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
@@ -11,19 +11,25 @@ from vowelscope.inputs.transcripts import Turn
 from vowelscope.networks.voice_encoder import bundled_voice_encoder
 from vowelscope.sound import RATE, frame_levels_db
 
-SAME_VOICE = 0.55  # cosine between two groups' centres; set on half of the readers, see docs/results.md
+# The cosine above which two groups are one voice, for the smallest groups and for large ones.
+# Set on half of the readers by benchmarks/voices.py.
+SAME_VOICE = (0.45, 0.76)
 _CELL_S = 0.25
 _CONTEXT_S = 0.75  # on each side of a cell
 _FIRST_GROUPS = 12
 _CLUSTERED_CELLS = 2000
 _SHORTEST_VOICE_S = 2.0
 _SMALLEST_VOICE_SHARE = 0.02
+_LARGE_VOICE_S, _LARGE_VOICE_SHARE = 15.0, 0.2
 _SWITCH_COST = 0.8
 _CHANNEL_LEAD_DB = 20
 
 
 def separate_voices(audio: Audio, turns: Sequence[Turn], *, may_cut: bool) -> list[Turn]:
-    """Names the speakers Voice 1, Voice 2, ... by how much they speak. With `may_cut`, a turn ends where its voice does."""
+    """Names the speakers Voice 1, Voice 2, ...
+
+    by how much they speak. With `may_cut`, a turn ends where its voice does.
+    """
     edges = [np.linspace(t.start_s, t.end_s, max(1, round((t.end_s - t.start_s) / _CELL_S)) + 1) for t in turns]
     likeness = (_by_channel if len(audio.channels) > 1 else _by_sound)(audio, edges)
     pieces = []
@@ -50,7 +56,7 @@ def own_channels(audio: Audio, turns: Sequence[Turn]) -> dict[str | None, int]:
 
 def _by_channel(audio: Audio, edges: Sequence[np.ndarray]) -> np.ndarray:
     peaks = [np.percentile(frame_levels_db(channel, frame_s=0.1), 98) for channel in audio.channels]
-    cells = [audio.cut(start, end) for times in edges for start, end in zip(times, times[1:], strict=False)]
+    cells = [audio.cut(start, end) for times in edges for start, end in pairwise(times)]
     levels = 10 * np.log10([np.square(cell).mean(1) + 1e-12 for cell in cells]) - peaks
     return (levels - levels.max(1, keepdims=True)).clip(-_CHANNEL_LEAD_DB) / _CHANNEL_LEAD_DB
 
@@ -77,13 +83,18 @@ def voice_centres(cells: np.ndarray) -> np.ndarray:
     sums = [cells[groups == group].sum(0) for group in np.unique(groups)]
     sizes = np.unique(groups, return_counts=True)[1].tolist()
     smallest = max(_SHORTEST_VOICE_S / _CELL_S / step, _SMALLEST_VOICE_SHARE * len(cells))
+    large = max(_LARGE_VOICE_S / _CELL_S / step, _LARGE_VOICE_SHARE * len(cells))
     while True:
         centres = np.array(sums) / np.linalg.norm(sums, axis=1, keepdims=True)
         alike = centres @ centres.T - 3 * np.eye(len(sums))
-        first = int(alike.max(1).argmax() if alike.max() > SAME_VOICE else np.argmin(sizes))
-        if len(sums) == 1 or (alike.max() <= SAME_VOICE and min(sizes) >= smallest):
+        # A few seconds of one voice can sound unlike the rest of it; a large part of it does not.
+        same = alike > np.interp(np.minimum.outer(sizes, sizes), (smallest, large), SAME_VOICE)
+        # Most interviews have two people, so a third voice has to be clearly another.
+        doubtful = min(sizes) < smallest or (len(sums) > 2 and alike[np.argmin(sizes)].max() > SAME_VOICE[0])
+        if len(sums) == 1 or not (same.any() or doubtful):
             return centres
-        second = int(alike[first].argmax())
+        first = int(np.where(same, alike, -3).max(1).argmax() if same.any() else np.argmin(sizes))
+        second = int(np.where(same[first] | ~same.any(), alike[first], -3).argmax())
         sums[second] = sums[second] + sums[first]
         sizes[second] += sizes[first]
         del sums[first], sizes[first]

@@ -96,7 +96,10 @@ def _fit(alignment: Alignment | None) -> float:
 
 
 def _fit_ceiling(clips: Sequence[np.ndarray], vowels: Sequence[Sequence[Span]]) -> int:
-    """Tries each ceiling on a sample of vowels, cut out and joined. Loud stretches stand in where there are no words."""
+    """Tries each ceiling on a sample of vowels, cut out and joined.
+
+    Loud stretches stand in where there are no words.
+    """
     if not any(vowels):
         vowels = [_loud_stretches(clip) for clip in clips]
     tokens = [(clip, span) for clip, spans in zip(clips, vowels, strict=True) for span in spans]

@@ -44,7 +44,8 @@ def _install(folder: Path, progress: Progress) -> None:
             progress("Downloading Whisper, once", min(_bytes_in(published) / _DOWNLOAD_BYTES, 1))
         if download.exception():
             raise NoWordsError(
-                "There are no words, because Whisper could not be downloaded; go online once and analyse the recording again."
+                "There are no words, because Whisper could not be downloaded; "
+                "go online once and analyse the recording again."
             ) from download.exception()
         progress("Preparing Whisper, once", 0)
         converter = ctranslate2.converters.TransformersConverter(str(published), copy_files=["tokenizer.json"])

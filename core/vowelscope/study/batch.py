@@ -61,7 +61,9 @@ def analyze_files(
     scheduler: str | None = None,
     progress: Progress = silent,
 ) -> Iterator[Outcome]:
-    """Yields each file's outcome once it is stored. A bad file does not stop the rest; a rerun does only what is missing.
+    """Yields each file's outcome once it is stored.
+
+    A bad file does not stop the rest; a rerun does only what is missing.
 
     `labels` apply to every recording, under those of the tables. `again` repeats finished work too.
     """
@@ -77,14 +79,20 @@ def analyze_files(
         known = frozenset() if again else frozenset(row[0] for row in study.query("SELECT key FROM sources"))
         tasks = [
             _Task(
-                replace(source, speaker=speaker, transcript=Path(transcript).absolute() if transcript else source.transcript),
-                labels.updated(table.get(id_key(source.id), Labels())), settings, known, scratch,
+                replace(
+                    source, speaker=speaker, transcript=Path(transcript).absolute() if transcript else source.transcript
+                ),
+                labels.updated(table.get(id_key(source.id), Labels())),
+                settings,
+                known,
+                scratch,
             )
             for source in sources
-        ]  # fmt: skip
+        ]
         if table and sources and not any(id_key(source.id) in table for source in sources):
             raise VowelscopeError(
-                f"No id in {Path(label_tables[0]).name} is a recording's name, such as {sources[0].id}; make them agree."
+                f"No id in {Path(label_tables[0]).name} is a recording's name, "
+                f"such as {sources[0].id}; make them agree."
             )
         yield from _run(tasks, study, executor, at_once, progress, local=not scheduler)
 

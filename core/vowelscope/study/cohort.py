@@ -8,7 +8,7 @@ import pandas as pd
 
 from vowelscope.errors import VowelscopeError
 from vowelscope.inputs.labels import Labels
-from vowelscope.measures import MEASURES, WINDOW_MEASURES
+from vowelscope.measures import MARKERS, WINDOW_MEASURES
 from vowelscope.phonetics import VOWELS
 from vowelscope.study import digest
 from vowelscope.study.store import Study
@@ -49,7 +49,7 @@ def speakers(study: Study) -> pd.DataFrame:
             | json.loads(overview)
         )
     table = pd.DataFrame(rows, columns=None if rows else [*_FIRST_COLUMNS, "model", "has_audio"])
-    numeric = [name for name in table if name.removesuffix("_error") in MEASURES or name.startswith("score_")]
+    numeric = [name for name in table if name.removesuffix("_error") in MARKERS or name.startswith("score_")]
     table = table.astype(dict.fromkeys([*numeric, "phq"], float))
     # One person, however the name was typed, or they could fall on both sides of a split.
     table["person"] = table["person"].groupby([name.casefold() for name in table["person"]]).transform("first")

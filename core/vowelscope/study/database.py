@@ -21,7 +21,8 @@ _SCHEMA = (
     f"sources (key TEXT PRIMARY KEY, {_OF_RECORDING})",
     f"tables ({_OF_RECORDING}, name TEXT, parquet BLOB, PRIMARY KEY (recording, name))",
     f"clips ({_OF_RECORDING}, turn INTEGER, audio BLOB, PRIMARY KEY (recording, turn))",
-    f"annotations ({_OF_RECORDING}, start_s REAL, end_s REAL, excluded INTEGER, note TEXT, PRIMARY KEY (recording, start_s, end_s))",
+    f"annotations ({_OF_RECORDING}, start_s REAL, end_s REAL, "
+    "excluded INTEGER, note TEXT, PRIMARY KEY (recording, start_s, end_s))",
 )
 
 
@@ -68,6 +69,9 @@ class Database:
         connection = sqlite3.connect(
             uri if write or self.exists else ":memory:", _WAIT_S, uri=True, isolation_level=None
         )
+        if not write and not connection.execute("PRAGMA user_version").fetchone()[0]:  # still being made
+            connection.close()
+            connection = sqlite3.connect(":memory:", isolation_level=None)
         connection.row_factory = sqlite3.Row
         connection.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON")
         if write and not self.exists:

@@ -19,7 +19,6 @@ def overview(analysis: Analysis) -> dict[str, Any]:
     return (
         {name: summary[name] for name in ("duration_s", "speech_s", "utterances", "vowel_tokens", "verdict", "model")}
         | summary["markers"]
-        | {"f0_median_hz": analysis.tracks["f0_hz"][analysis.tracks["utterance"].isin(analysis.kept)].median()}
         | {f"{name}_error": measure.error for name, measure in analysis.measures.items()}
         | {f"score_{n}": score and score.value for n, score in scoring.scores.items()}
         | {f"seeds_{n}": score.by_seed for n, score in scoring.scores.items() if score}

@@ -64,8 +64,8 @@ def export_textgrid(analysis: Analysis) -> str:
     ]
     extent = {"xmin": 0.0, "xmax": analysis.duration_s}
     grid = [
-        {"class": "IntervalTier", "name": name, **extent, "entries": _intervals(*rest, analysis.duration_s)}
-        for name, *rest in tiers
+        {"class": "IntervalTier", "name": name, **extent, "entries": _intervals(table, column, analysis.duration_s)}
+        for name, table, column in tiers
     ]
     return getTextgridAsStr({**extent, "tiers": grid}, "long_textgrid", includeBlankSpaces=True)
 

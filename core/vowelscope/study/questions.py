@@ -59,7 +59,8 @@ def _scorer(study: Study, recording: str, n: int) -> Scorer:
     bundle, analysis = load_bundle(study.model), study.load(recording)
     if bundle.card.id != analysis.scoring.model:
         raise VowelscopeError(
-            f"{recording} was scored by another model than the study's; choose a model on the Experiments page to score it again."
+            f"{recording} was scored by another model than the study's; "
+            "choose a model on the Experiments page to score it again."
         )
     if not analysis.scoring.scores.get(n):
         raise VowelscopeError(f"{recording} has no score for windows of {n} utterances; choose a smaller window.")

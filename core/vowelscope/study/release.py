@@ -19,7 +19,8 @@ _NOTICE = "Imported embeddings have no audio or words. Times count the participa
 
 def import_embeddings(release: str | Path, study: Study, *, progress: Progress = silent) -> list[str]:
     """The recordings' ids. Their scores are out of fold, since the bundled model trained on these people."""
-    participants, ids = list(read_release(Path(release))), []
+    participants = list(read_release(Path(release)))
+    ids: list[str] = []
     for participant in participants:
         progress("Importing", len(ids) / len(participants))
         lengths_s = ((participant.frames.astype(float) - 1) * HOP + FFT_SIZE) / RATE

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import sqlite3
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
@@ -49,8 +50,8 @@ class Record:
 
     @property
     def names(self) -> list[str | None]:
-        """By which a model may know the person."""
-        return [self.labels.person, self.fingerprint]
+        """By which a model may know the person. 303-2 is a second file of DAIC-WOZ's participant 303."""
+        return [self.labels.person, self.fingerprint, *re.findall(r"^([34]\d\d)-\d$", self.id)]
 
 
 class Study:
@@ -153,9 +154,10 @@ class Study:
         texts = [to_json(content) for content in (asdict(record.labels), details, digest.overview(analysis))]
         with self.database.transaction(write=True) as connection:
             self.execute(
-                """INSERT INTO recordings VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET labels = excluded.labels,
-                details = excluded.details, overview = excluded.overview, vowel_means = excluded.vowel_means,
-                window_moments = excluded.window_moments, window_sample = excluded.window_sample""",
+                """INSERT INTO recordings VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET labels =
+                excluded.labels, details = excluded.details, overview = excluded.overview, vowel_means =
+                excluded.vowel_means, window_moments = excluded.window_moments, window_sample = excluded.window_sample
+                """,
                 *(record.id, record.fingerprint, *texts, *digests),
             )
             for name in _FRAMES:

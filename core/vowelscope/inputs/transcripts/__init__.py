@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from vowelscope.errors import VowelscopeError
-from vowelscope.inputs.tables import TABLE_SUFFIXES
+from vowelscope.inputs.tables import TABLE_SUFFIXES, column_key
 from vowelscope.inputs.text import read_text
 from vowelscope.inputs.transcripts import captions, table, tiers
 from vowelscope.inputs.transcripts.types import Transcript, Turn, with_names_from_text
@@ -27,7 +27,7 @@ def read_transcript(path: Path) -> Transcript:
     turns = [
         turn._replace(
             text=" ".join(turn.text.split()),
-            speaker=spellings.setdefault(turn.speaker.casefold(), turn.speaker) if turn.speaker else None,
+            speaker=spellings.setdefault(column_key(turn.speaker), turn.speaker.rstrip(".:")) if turn.speaker else None,
         )
         for turn in transcript.turns
     ]

@@ -20,7 +20,7 @@ def read_srt(path: Path) -> Transcript:
 
 def read_vtt(path: Path) -> Transcript:
     try:
-        cues = webvtt.from_string(read_text(path).lstrip())
+        cues = webvtt.from_string(read_text(path).lstrip()).captions
     except (webvtt.errors.MalformedFileError, webvtt.errors.MalformedCaptionError) as error:
         raise VowelscopeError(f"{path.name} is not valid WebVTT; export the subtitles again.") from error
     turns = [Turn(seconds(c.start) or 0, seconds(c.end) or 0, c.voice, html.unescape(c.text)) for c in cues]
@@ -30,7 +30,7 @@ def read_vtt(path: Path) -> Transcript:
 def read_whisper(path: Path) -> Transcript:
     """As openai-whisper, faster-whisper and WhisperX write it."""
     try:
-        content = json.loads(read_text(path))
+        content = json.loads(read_text(path), parse_constant=lambda _: None)  # NaN is no time
         segments = content["segments"] if isinstance(content, dict) else content
         turns = [
             Turn(float(s["start"]), float(s["end"]), str(s["speaker"]) if "speaker" in s else None, s["text"].strip())

@@ -20,34 +20,14 @@ _COLUMNS = {
     "start": _timed("start", "begin", "onset", "from", "tmin", "xmin", "in", "timestamp", "time"),
     "end": _timed("stop", "end", "offset", "to", "tmax", "xmax", "out", "finish"),
     "duration": _timed("duration", "dur", "length"),
-    "speaker": [
-        "speaker",
-        "speakername",
-        "speakerid",
-        "speakerlabel",
-        "spk",
-        "who",
-        "role",
-        "talker",
-        "tier",
-        "name",
-        "person",
-        "participant",
-    ],
-    "text": [
-        "value",
-        "text",
-        "transcript",
-        "transcription",
-        "utterance",
-        "content",
-        "sentence",
-        "words",
-        "speech",
-        "annotation",
-        "dialogue",
-        "label",
-    ],
+    "speaker": ("speaker speakername speakerid speakerlabel spk who role talker tier name person participant").split(),
+    "text": (
+        "value text transcript transcription utterance content sentence words speech annotation dialogue label"
+    ).split(),
+}
+_WITHOUT_HEADER: dict[tuple[bool, ...], list[str]] = {  # by which cells are times, as in Audacity's labels
+    (True, True, False): ["start", "end", "text"],
+    (True, True, False, False): ["start", "end", "speaker", "text"],
 }
 _LONGEST_TYPICAL_TURN_S = 200
 
@@ -88,11 +68,7 @@ def _has(cells: list[str], column: str) -> bool:
 def _timed_header(cells: list[str]) -> list[str] | None:
     if _has(cells, "start") and (_has(cells, "text") or _has(cells, "end")):
         return cells
-    times = [seconds(cell) is not None for cell in cells]
-    return {  # Audacity's labels and the like have no header
-        (True, True, False): ["start", "end", "text"],
-        (True, True, False, False): ["start", "end", "speaker", "text"],
-    }.get(tuple(times))  # type: ignore[arg-type]
+    return _WITHOUT_HEADER.get(tuple(seconds(cell) is not None for cell in cells))
 
 
 def _columns(table: Table) -> dict[str, int]:

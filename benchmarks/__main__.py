@@ -1,0 +1,19 @@
+"""Prints each benchmark beside its baseline and target: `make bench`, or `make bench ROWS="clicks batch"`."""
+
+import sys
+import tempfile
+from pathlib import Path
+
+from benchmarks import pages, pipeline, training
+
+BENCHMARKS = (
+    pipeline.analysis, pipeline.batch, training.cross_validation, pipeline.commands,
+    pages.cold_start, pages.clicks, pages.large_study, pages.visitors,
+)  # fmt: skip
+
+if __name__ == "__main__":
+    print("| Work | Result | Baseline | Target | |\n|---|---|---|---|---|")
+    for benchmark in BENCHMARKS:
+        if benchmark.__name__ in sys.argv[1:] or not sys.argv[1:]:
+            with tempfile.TemporaryDirectory() as scratch:
+                benchmark(Path(scratch))

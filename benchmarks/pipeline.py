@@ -1,0 +1,117 @@
+"""The speed and memory of analysis, through the command and Python."""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks import inputs
+from benchmarks.browser import VOWELSCOPE
+from benchmarks.measuring import Cost, cost_of, row
+from vowelscope import Study
+
+_RUNS = 3
+
+
+def _analyze(scratch: Path, *arguments: object) -> Cost:
+    return cost_of([*VOWELSCOPE, "analyze", *arguments, "--sex", "female", "--study", tempfile.mkdtemp(dir=scratch)])
+
+
+def analysis(scratch: Path) -> None:
+    short = inputs.synthetic(scratch, "short", "synthetic-m5", slice(8))
+    cost_of([sys.executable, "-m", "benchmarks.plain", *short])  # librosa compiles once per install
+    for name, label in (("902", "8-minute"), ("901", "13-minute")):
+        audio, transcript = inputs.interview(scratch, name)
+        plain = cost_of([sys.executable, "-m", "benchmarks.plain", audio, transcript])
+        ours = sorted(_analyze(scratch, audio, "--transcript", transcript) for _ in range(_RUNS))[_RUNS // 2]
+        speed = plain.seconds / ours.seconds
+        target = ("≥ 6x, aim 10x", speed >= 6) if name == "901" else ()
+        row(f"`analyze`, {label} interview", f"{ours.seconds:.1f} s, {speed:.1f}x", f"{plain.seconds:.0f} s", *target)
+    row(
+        "Its memory, workers included",
+        f"{ours.peak_mb:.0f} MB",
+        f"{plain.peak_mb:.0f} MB",
+        "≤ half",
+        ours.peak_mb <= plain.peak_mb / 2,
+    )
+    python = cost_of(
+        [sys.executable, "-c", f"import vowelscope; vowelscope.analyze({str(audio)!r}, {str(transcript)!r})"]
+    )
+    row(
+        "The same through Python",
+        f"{python.seconds:.1f} s, {plain.seconds / python.seconds:.1f}x",
+        f"{plain.seconds:.0f} s",
+    )
+    row("`analyze`, 20-second recording", f"{_analyze(scratch, short[0]).seconds:.1f} s")
+    _without_transcript(scratch, audio, short[0], plain)
+    longer = _analyze(scratch, inputs.repeated(scratch, "long", (audio, transcript), 10)[0])
+    time, memory = longer.seconds / ours.seconds, longer.peak_mb / ours.peak_mb
+    row(
+        "Ten times as long",
+        f"{time:.1f}x the time, {memory:.1f}x the memory",
+        "",
+        "≤ 11x, ≤ 2x",
+        time <= 11 and memory <= 2,
+    )
+
+
+def _without_transcript(scratch: Path, audio: Path, short: Path, plain: Cost) -> None:
+    (alone := scratch / "alone").mkdir()
+    _analyze(scratch, shutil.copy(short, alone))  # Whisper downloads once
+    study, stored_at = Study(scratch / "previewed"), []
+    command = [*VOWELSCOPE, "analyze", shutil.copy(audio, alone), "--study", study.folder]
+    ours = cost_of(command, lambda seconds: stored_at.extend([seconds] * len(study.ids())))
+    speed = plain.seconds / ours.seconds
+    result = f"{ours.seconds:.0f} s, {speed:.1f}x; measures and scores at {stored_at[0]:.0f} s"
+    row("The same without a transcript", result, f"{plain.seconds:.0f} s", "≥ 1.5x", speed >= 1.5)
+
+
+def batch(scratch: Path) -> None:
+    for index in range(100):
+        start = index // 5 * 4
+        inputs.synthetic(scratch / "corpus", f"r{index}", f"synthetic-m{index % 5 + 2}", slice(start, start + 20))
+    cost = _analyze(scratch, scratch / "corpus")
+    _, early, _, late = (np.max(quarter) for quarter in np.array_split(cost.memory_mb, 4))
+    result = (
+        f"{cost.seconds:.0f} s, {cost.cores:.1f} cores; {early:.0f} MB in the second quarter, {late:.0f} MB in the last"
+    )
+    row(
+        "A batch of 100 one-minute recordings",
+        result,
+        "",
+        "both cores, flat memory",
+        cost.cores > 1.7 and late < 1.15 * early,
+    )
+
+
+def commands(scratch: Path) -> None:
+    def heavy_imports(*arguments: object) -> set[str]:
+        log = subprocess.run(
+            [sys.executable, "-X", "importtime", *map(str, arguments)], capture_output=True, text=True, check=True
+        )
+        return {"torch", "librosa", "numba", "streamlit"} & set(log.stderr.split())
+
+    heavy = heavy_imports("-m", "vowelscope", "--help") | heavy_imports("-c", "import vowelscope")
+    row(
+        "`--help`, `import vowelscope`",
+        f"{cost_of([*VOWELSCOPE, '--help']).seconds:.2f} s",
+        "",
+        "nothing heavy imported",
+        not heavy,
+    )
+    short = inputs.synthetic(scratch, "first", "synthetic-m5", slice(8))[0]
+    compiling = heavy_imports("-m", "vowelscope", "analyze", short, "--study", scratch / "first") & {"librosa", "numba"}
+    row(
+        "First analysis",
+        "imports neither librosa nor Numba" if not compiling else str(compiling),
+        "",
+        "no compile pause",
+        not compiling,
+    )
+    for label, study in (("the demo", "@demo"), ("2,000 recordings", inputs.large_study(scratch / "many").folder)):
+        runs = {"report": ["synthetic-f2", "-o", scratch / "r.html"], "export": ["speakers"], "correlations": []}
+        seconds = [cost_of([*VOWELSCOPE, name, *rest, "--study", study]).seconds for name, rest in runs.items()]
+        row(f"`report`, `export speakers`, `correlations` on {label}", ", ".join(f"{s:.1f} s" for s in seconds))
