@@ -95,8 +95,9 @@ def test_a_man_without_his_transcript(data, whisper):
     known, heard = (
         vowelscope.analyze(audio, text).vowels.groupby("vowel")[["f1_hz", "f2_hz"]] for text in (transcript, None)
     )
-    common = known.size()[known.size() >= 20].index
-    assert (heard.median() / known.median() - 1).loc[common].abs().max().max() <= 0.03
+    differences = (heard.mean() / known.mean() - 1).abs()
+    assert differences.mean().max() <= 0.015
+    assert differences[known.size() >= 50].max().max() <= 0.03  # one misheard word moves a rarer vowel's mean
     assert (known.median().loc[["AO", "OW"], "f2_hz"] < 1100).all()
 
 

@@ -19,7 +19,8 @@ def spoiled_measures(clips: Sequence[np.ndarray]) -> dict[str, str]:
     spoiled: dict[str, str] = {}
     if _treble_db(clips) < _TELEPHONE_TREBLE_DB:
         spoiled |= dict.fromkeys(_FINE_DETAIL, "The recording has telephone bandwidth.")
-    if -20 * np.log10(gain_to_level(clips, 0)) - noise_floor_db(clips) < _LOWEST_SIGNAL_TO_NOISE_DB:
+    audible = [_without_rumble(clip) for clip in clips]
+    if -20 * np.log10(gain_to_level(audible, 0)) - noise_floor_db(audible) < _LOWEST_SIGNAL_TO_NOISE_DB:
         spoiled |= dict.fromkeys((*_FINE_DETAIL, "pause_s", "articulation_rate"), "The recording is too noisy.")
     sizes = np.abs(np.concatenate(clips))
     if (sizes > 0.95 * np.quantile(sizes[::3], 0.9999)).mean() > _CLIPPED_SHARE:
@@ -30,6 +31,11 @@ def spoiled_measures(clips: Sequence[np.ndarray]) -> dict[str, str]:
 def noise_floor_db(clips: Sequence[np.ndarray]) -> float:
     levels = np.concatenate([frame_levels_db(clip, frame_s=0.02) for clip in clips])
     return float(np.percentile(levels, 2)) if len(levels) > 50 else -120.0
+
+
+def _without_rumble(clip: np.ndarray) -> np.ndarray:
+    """Hum below the voice's own range spoils nothing."""
+    return clip - np.convolve(clip, np.full(81, 1 / 81, np.float32))[40:-40]
 
 
 def _treble_db(clips: Sequence[np.ndarray]) -> float:

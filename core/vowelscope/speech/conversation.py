@@ -133,7 +133,7 @@ def _usable_turns(transcript: Transcript, audio: Audio) -> tuple[list[Turn], lis
     ]
     if not turns:
         raise VowelscopeError(f"{transcript.name} has no utterance where {audio.name} has sound; check its times.")
-    if sum(max(t.end_s - t.start_s, _SHORTEST_TYPICAL_TURN_S) for t in turns) > _MOST_OVERLAP * audio.duration_s:
+    if sum(max(t.end_s - t.start_s, _SHORTEST_TYPICAL_TURN_S) for t in turns) > _MOST_OVERLAP * (audio.duration_s + 1):
         raise VowelscopeError(f"The rows of {transcript.name} overlap many times over; check its start and end times.")
     skipped = len(speech) - len(turns)
     return turns, [

@@ -14,6 +14,7 @@ PAPER_CEILING_HZ = 6000
 _WINDOW_S = 0.025
 _WINDOW_REACH = 2  # frames on each side
 _SHORTEST_STRETCH = 3
+_HIGHEST_F1_SHARE = 0.22  # of the ceiling; above it the tracker has missed F1 and taken F2 for it
 _TOKENS_PER_VOWEL = 5
 _FEWEST_AGREEING_TOKENS = 60
 
@@ -32,6 +33,7 @@ def track(clip: np.ndarray, vowels: Sequence[Span], ceiling_hz: int) -> np.ndarr
         needed = np.convolve(wanted, reach)[_WINDOW_REACH:-_WINDOW_REACH] > 0
         joined = np.resize(clip, (len(wanted), FRAME_SAMPLES))[needed].ravel()
         hertz[wanted] = _burg(joined, ceiling_hz, FRAME_S)[wanted[needed]]
+    hertz[hertz[:, 0] > _HIGHEST_F1_SHARE * ceiling_hz] = np.nan
     return hertz
 
 

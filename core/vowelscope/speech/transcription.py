@@ -13,6 +13,7 @@ from vowelscope.speech.whisper_model import whisper
 from vowelscope.workers import worker_count
 
 _PACK = 30 * RATE  # Whisper's cost is per 30 s, however little of it is speech
+_FILL = 25 * RATE  # in fuller packs it stops before the last words
 _GAP = round(0.25 * RATE)
 _PACKS_PER_BATCH = 4
 _RETRIES = 2
@@ -58,7 +59,7 @@ def _transcribe_all(model: WhisperModel, clips: Sequence[np.ndarray], progress: 
 def _packs(clips: Sequence[np.ndarray]) -> Iterator[list[np.ndarray]]:
     pack: list[np.ndarray] = []
     for clip in clips:
-        if pack and sum(len(held) + _GAP for held in pack) + len(clip) > _PACK:
+        if pack and sum(len(held) + _GAP for held in pack) + len(clip) > _FILL:
             yield pack
             pack = []
         pack.append(clip[:_PACK])

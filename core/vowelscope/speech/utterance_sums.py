@@ -15,7 +15,7 @@ SHORTEST_PAUSE_S = 0.25
 _LONGEST_PAUSE_S = 5.0  # a longer gap is a break, or holds speech that the transcript leaves out
 _LATENCY_RANGE_S = (-1.0, 10.0)
 _SILENCE_BELOW_PEAK_DB = 28
-_OCTAVE_ERROR_SEMITONES = 9
+_USUAL_REACH_SEMITONES = (3, 10)
 
 
 def utterance_sums(
@@ -25,11 +25,10 @@ def utterance_sums(
     levels = [frame_levels_db(clip, frame_s=FRAME_S) for clip in clips]
     peak = np.percentile(np.concatenate([*levels, [-120]]), 95)
     silence_db = min(max(peak - _SILENCE_BELOW_PEAK_DB, noise_floor_db(clips) + 5), peak - 12)
-    f0 = np.concatenate([voice.f0_hz for voice in voices])
-    median_hz = np.median(f0[f0 > 0]) if f0.any() else 100.0
+    usual_hz = _usual_range(np.concatenate([voice.f0_hz for voice in voices]))
     sounding = [_sounding(level > silence_db) for level in levels]
     rows = [
-        _voice_sums(voice, median_hz)
+        _voice_sums(voice, usual_hz)
         | timing
         | {
             "aligned_s": timing["talk_s"] * bool(alignment),
@@ -42,10 +41,20 @@ def utterance_sums(
     return pd.DataFrame(rows, dtype=float)
 
 
-def _voice_sums(voice: VoiceFrames, median_hz: float) -> dict[str, float]:
+def _usual_range(f0_hz: np.ndarray) -> tuple[float, float]:
+    """Three robust SDs around the median.
+
+    Beyond lie creak and the tracker's errors, which would swamp a flat melody.
+    """
+    semitones = 12 * np.log2(f0_hz[f0_hz > 0] if f0_hz.any() else [100])
+    middle = np.median(semitones)
+    reach = np.clip(3 * 1.48 * np.median(np.abs(semitones - middle)), *_USUAL_REACH_SEMITONES)
+    return 2 ** ((middle - reach) / 12), 2 ** ((middle + reach) / 12)
+
+
+def _voice_sums(voice: VoiceFrames, usual_hz: tuple[float, float]) -> dict[str, float]:
     f0 = voice.f0_hz[voice.f0_hz > 0].astype(float)
-    semitones = 12 * np.log2(f0)  # above 1 Hz
-    semitones = semitones[np.abs(semitones - 12 * np.log2(median_hz)) < _OCTAVE_ERROR_SEMITONES]
+    semitones = 12 * np.log2(f0[(f0 > usual_hz[0]) & (f0 < usual_hz[1])])  # above 1 Hz
     return {
         "frames": len(voice.loudness), "loudness": voice.loudness.sum(),
         "f0_count": len(f0), "f0": f0.sum(), "f0_squares": f0 @ f0,
