@@ -39,7 +39,7 @@ def test_any_length_gives_the_same_embedding_by_both_paths(samples):
 @pytest.mark.parametrize("n", [2, 5, 10, 15, 16, 21, 31, 32, 42, 61])
 def test_sliding_equals_scoring_each_window(n):
     network, embeddings = random_network(n), random_embeddings(n + 9)
-    each = network.logits(embeddings.unfold(0, n, 1).mT.expand(2, -1, -1, -1)).softmax(-1)[..., 1]
+    each = network.logits(embeddings.unfold(0, n, 1).mT[:, :, None].expand(-1, -1, 2, -1)).softmax(-1)[..., 1]
     assert network.window_scores(embeddings[None])[:, 0] == pytest.approx(each, abs=1e-5)
 
 

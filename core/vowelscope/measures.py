@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+ERRORS_IN_MARGIN = 2.2  # standard errors on each side of a 95% interval from twelve blocks
+
 
 class Definition(NamedTuple):
     label: str
@@ -22,6 +24,10 @@ class Measure(NamedTuple):
     value: float | None = None
     error: float | None = None
     withheld: str | None = None
+
+    @property
+    def margin(self) -> float:
+        return ERRORS_IN_MARGIN * (self.error or 0)
 
 
 MEASURES = {

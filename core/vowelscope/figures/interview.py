@@ -20,6 +20,7 @@ _SCORE_TOP, _SCORE_BOTTOM, _CONTRIBUTION_ZERO, _CONTRIBUTION_HEIGHT, _SALIENCY_Z
 )
 _TICK_STEPS_S = (1, 2, 5, 10, 30, 60, 120, 300, 600, 1800)
 _LONG_ENOUGH_S = 1.0
+_ROUNDING_ERROR = 1e-6
 
 
 class Moment(NamedTuple):
@@ -33,7 +34,9 @@ class Moment(NamedTuple):
 def stored_contributions(analysis: Analysis, n: int) -> pd.Series:
     """Integrated Gradients, by utterance."""
     rows = analysis.contributions[analysis.contributions["n"] == n]
-    return pd.Series(rows["contribution"].to_numpy(float), rows["utterance"].to_numpy(int))
+    values = rows["contribution"].to_numpy(float)
+    # A network that learnt nothing gives only rounding errors, which the charts would scale up.
+    return pd.Series(values * (np.abs(values).max(initial=0) > _ROUNDING_ERROR), rows["utterance"].to_numpy(int))
 
 
 def moments(analysis: Analysis, contributions: pd.Series) -> list[Moment]:
@@ -128,7 +131,7 @@ def transcript_view(analysis: Analysis, contributions: pd.Series) -> str:
 
 
 def _relative(values: np.ndarray) -> np.ndarray:
-    return values / (np.abs(values).max() or 1)
+    return values / max(np.abs(values).max(), _ROUNDING_ERROR)
 
 
 def _score_curve(windows: pd.DataFrame, scale: float) -> tuple[str, list[tuple[float, str]]]:

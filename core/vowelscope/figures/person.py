@@ -12,8 +12,6 @@ from vowelscope.measures import MEASURES, Measure
 from vowelscope.research.ranges import Range, Reference
 from vowelscope.result import Analysis
 
-_MARGIN = 2.2  # standard errors in a 95% interval from twelve blocks
-
 
 def default_size(analysis: Analysis) -> int:
     """The smallest window says most about where to listen, and suits the shortest recordings."""
@@ -61,7 +59,7 @@ def _measure(name: str, measure: Measure, limits: Range | None) -> dict[str, Any
     definition = MEASURES[name]
     if measure.value is None:
         return {"definition": definition, "withheld": measure.withheld}
-    value, margin = measure.value, _MARGIN * (measure.error or 0)
+    value, margin = measure.value, measure.margin
     error = (value - margin, value + margin)
     if limits:
         low, lower, _, upper, high = limits.quantiles

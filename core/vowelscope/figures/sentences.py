@@ -7,6 +7,7 @@ import pandas as pd
 
 from vowelscope.figures.markup import clock
 from vowelscope.measures import MEASURES, WINDOW_MEASURES
+from vowelscope.phonetics import VOWELS
 from vowelscope.research.ranges import Reference
 from vowelscope.result import Analysis
 
@@ -33,11 +34,15 @@ def about_person(analysis: Analysis, reference: Reference) -> list[str]:
     if found := [phrase.format(values[name]) for name, phrase in habits.items() if values[name] is not None]:
         sentences.append(f"They {listed(found)}.")
     compared = {name: limits.quantiles for name, limits in reference.ranges.items() if values[name] is not None}
-    outside = [_phrase(name, values[name] > q[-1]) for name, q in compared.items() if not q[0] <= values[name] <= q[-1]]
+    outside = [
+        _phrase(name, values[name] > q[-1])
+        for name, q in compared.items()
+        if max(q[0] - values[name], values[name] - q[-1]) > analysis.measures[name].margin
+    ]
     if outside:
         sentences.append(f"Compared with most {reference.name}, they have {listed(outside)}.")
     elif compared:
-        sentences.append(f"Their voice lies within the range of {reference.name}.")
+        sentences.append(f"No measure lies clearly outside the range of {reference.name}.")
     return sentences
 
 
@@ -82,18 +87,20 @@ def about_correlations(table: pd.DataFrame) -> str:
 
 
 def about_shifts(shifts: pd.DataFrame, first: str, second: str, unit: str) -> str:
+    def told(row: Any) -> str:
+        return f"{row.formant} {abs(row.shift):.3g} {unit} {'higher' if row.shift > 0 else 'lower'}"
+
     parts = []
     for sex, rows in shifts[shifts["vowel"] == "all"].groupby("sex"):
-        clear = [
-            f"{r.formant} {abs(r.shift):.3g} {unit} {'higher' if r.shift > 0 else 'lower'}"
-            for r in rows.itertuples()
-            if r.low * r.high > 0
-        ]
+        clear = [told(row) for row in rows.itertuples() if row.low * row.high > 0]
         parts.append(f"{'women' if sex == 'female' else 'men'} have {listed(clear) if clear else 'no clear shift'}")
+    single = list(shifts[shifts["vowel"] != "all"].itertuples())
+    if not parts or not single:
+        return "There are too few speakers in each group to measure a shift."
+    largest = max(single, key=lambda row: abs(row.shift))
     return (
-        f"From {first} to {second}, over all vowels, {'; '.join(parts)}."
-        if parts
-        else "There are too few speakers in each group to measure a shift."
+        f"From {first} to {second}, over all vowels, {' and '.join(parts)}. "
+        f"The vowel of “{VOWELS[largest.vowel].example}” moves most, with {told(largest)}."
     )
 
 

@@ -7,10 +7,9 @@ from plotly.graph_objects import Figure
 
 from vowelscope.figures import palette
 from vowelscope.figures.charts import Trace, axis, chart, error_bars, in_panel, scatter, text
-from vowelscope.measures import MEASURES
+from vowelscope.measures import ERRORS_IN_MARGIN, MEASURES
 
 _COLUMNS = 4
-_MARGIN = 2.2  # standard errors in a 95% interval
 
 
 def visits_chart(visits: pd.DataFrame, changes: pd.DataFrame) -> Figure:
@@ -63,7 +62,7 @@ def visits_chart(visits: pd.DataFrame, changes: pd.DataFrame) -> Figure:
 
 def _measure(name: str, rows: pd.DataFrame, place: dict[str, int]) -> tuple[list[Trace], list[float]]:
     definition, x = MEASURES[name], rows["id"].map(place)
-    y, margin = rows["value"] * definition.scale, _MARGIN * rows["error"].fillna(0) * definition.scale
+    y, margin = rows["value"] * definition.scale, ERRORS_IN_MARGIN * rows["error"].fillna(0) * definition.scale
     line = scatter(
         x,
         y,

@@ -38,7 +38,7 @@ def fit_members(
 
     def loss() -> Tensor:
         windows, truth = next(batches)
-        logits = network.logits(F.embedding(windows, table))
+        logits = network.logits(F.embedding(windows.permute(1, 2, 0), table))
         return F.cross_entropy(logits.flatten(0, 1), truth.flatten(), reduction="sum") / BATCH
 
     stage = f"Training n = {n}"

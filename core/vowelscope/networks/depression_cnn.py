@@ -40,10 +40,15 @@ class DepressionCNN:
         return DepressionCNN(self.n, {name: tensor[list(chosen)] for name, tensor in self.tensors.items()})
 
     def logits(self, windows: Tensor) -> Tensor:
-        """For training, where each member has its own batch: (members, batch, n, 128) to (members, batch, 2)."""
-        x = windows
+        """For training, where each member has its own batch: (batch, n, members, 128) to (members, batch, 2)."""
+        # As one grouped convolution, the wide first layer takes half the time of a product per member.
+        kernels = self.tensors["conv0.weight"].mT.reshape(len(self) * FILTERS, 1, -1, EMBEDDING_SIZE)
+        inputs, bias = windows.flatten(2)[:, None], self.tensors["conv0.bias"].flatten()
+        x = F.conv2d(inputs.permute(0, 3, 1, 2), kernels.permute(0, 3, 1, 2), bias, groups=len(self))
+        x = x[:, :, 0].unflatten(1, (len(self), FILTERS)).permute(1, 0, 3, 2).contiguous()
         for index, kernel in enumerate(self.layout.kernels):
-            x = self._layer(f"conv{index}", _taps(x, kernel, 1))
+            if index:
+                x = self._layer(f"conv{index}", _taps(x, kernel, 1))
             if self.layout.pool > 1:
                 x = F.max_pool2d(x.permute(0, 3, 1, 2), (1, 2)).permute(0, 2, 3, 1)
             x = x.relu()

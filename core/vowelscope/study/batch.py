@@ -63,9 +63,8 @@ def analyze_files(
 ) -> Iterator[Outcome]:
     """Yields each file's outcome once it is stored.
 
-    A bad file does not stop the rest; a rerun does only what is missing.
-
-    `labels` apply to every recording, under those of the tables. `again` repeats finished work too.
+    A bad file does not stop the rest; a rerun does only what is missing, unless `again` is set.
+    `labels` apply to every recording, under those of the tables.
     """
     table = read_labels(*map(Path, label_tables))
     with scratch_folder(study.database) as scratch, _executor(scheduler) as (executor, at_once):
@@ -187,9 +186,8 @@ def _analyze(
 
 
 def _analyze_on_cluster(task: _Task) -> _Done:
-    multiprocessing.current_process().daemon = (
-        False  # Dask's workers are daemons, which may not start the aligner's process
-    )
+    # Dask's workers are daemons, which may not start the aligner's process.
+    multiprocessing.current_process().daemon = False
     set_worker_count(1)
     return _analyze(task)
 
