@@ -4,12 +4,14 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from streamlit.testing.v1 import AppTest
 
 import vowelscope
 from vowelscope import Analysis, Labels
 from vowelscope.card import bundled_card, read_card
 from vowelscope.errors import VowelscopeError
 from vowelscope.learn.examples import folds_by_person
+from vowelscope.locations import ROOT
 from vowelscope.study.editing import add_result
 from vowelscope.study.store import Record
 
@@ -74,7 +76,7 @@ def test_experiments_run_from_the_command(run, arguments, expected):
     assert expected in run(*arguments, "--study", "@demo").stdout
 
 
-def test_cummins_on_audio_explains_each_speaker(demo_copy):
+def test_cummins_on_audio_explains_each_speaker(demo_copy, monkeypatch):
     for recording in demo_copy.ids():  # a few utterances each keep eGeMAPS quick
         demo_copy.execute("INSERT INTO annotations VALUES (?, 30, 999, 1, '')", recording)
     result = vowelscope.cummins(demo_copy, target="style")
@@ -87,3 +89,7 @@ def test_cummins_on_audio_explains_each_speaker(demo_copy):
     }
     assert len(result["explanations"]["synthetic-f2"]) == 60 + 1
     assert demo_copy.experiments()[0]["settings"] == {"target": "style", "seed": 0}
+    monkeypatch.setenv("VOWELSCOPE_STUDY", str(demo_copy.folder))
+    page = AppTest.from_file(ROOT / "app.py", default_timeout=60).switch_page("pages/experiments.py").run()
+    assert not page.exception
+    assert page.subheader[0].value == "One speaker, by vowel and formant"

@@ -1,7 +1,9 @@
 import sys
 import time
+from types import SimpleNamespace
 
 import pytest
+import streamlit as st
 from benchmarks.browser import dashboard, free_port, listening, settle
 from identity_provider import identity_provider
 from playwright.sync_api import expect
@@ -37,6 +39,17 @@ def test_the_command_refuses_to_expose_a_study(run, tmp_path):
     assert "would expose health data" in run("serve", "--host", "0.0.0.0").stderr
     assert "needs a login" in run("serve", "--host", "0.0.0.0", "--allow", "a@example.org").stderr
     assert "only the demo" in run("serve", "--demo", "--study", tmp_path).stderr
+
+
+@pytest.mark.parametrize("page", PAGE_FILES, ids=lambda page: page.stem)
+def test_no_page_opens_on_a_server_that_listens_beyond_loopback(page, monkeypatch):
+    pretended = SimpleNamespace(context=SimpleNamespace(headers={"Host": "localhost"}), get_option=lambda _: "0.0.0.0")
+    monkeypatch.setattr(
+        "vowelscope.dashboard.access.st", SimpleNamespace(**vars(pretended), error=st.error, stop=st.stop)
+    )
+    app = AppTest.from_file(page, default_timeout=60).run()
+    assert "only on its own machine" in app.error[0].value
+    assert not app.title
 
 
 def test_streamlit_run_is_no_way_round(new_page):
