@@ -69,6 +69,12 @@ def test_shift_intervals_cover(paired):
     assert 0.92 < np.mean([low < 1 < high for _, low, high in found]) < 0.99
 
 
+def test_a_few_people_who_part_perfectly_prove_nothing():
+    people = people_table(4)
+    report = assess(people, people[["label"]].to_numpy(float))
+    assert report["auc_ci"][0] < 0.5 < report["auc"] == 1
+
+
 def test_validation_needs_people_and_signal_within_each_sex():
     people, noise = people_table(120), np.random.default_rng(0).normal(0, 0.1, (120, 1))
     assert assess(people, people[["label"]].to_numpy() * 0.3 + noise)["validated"]

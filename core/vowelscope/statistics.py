@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 RESAMPLES = 2000
+FEWEST_TO_RESAMPLE = 10  # people per class
 
 
 def person_weights(persons: Sequence[str] | np.ndarray, *, seed: int = 0, resamples: int = RESAMPLES) -> np.ndarray:
@@ -41,6 +42,17 @@ def interval(resampled: np.ndarray, level: float = 0.95) -> list[float]:
     """The percentile interval of a statistic that was computed with `person_weights`."""
     drawn = resampled[1:][np.isfinite(resampled[1:])]
     return np.quantile(drawn, [(1 - level) / 2, (1 + level) / 2]).tolist() if len(drawn) else [np.nan, np.nan]
+
+
+def auc_interval(resampled: np.ndarray, per_class: Sequence[int]) -> list[float]:
+    """A few people who happen to part perfectly do so in every resample, so there Newcombe's interval widens it."""
+    low, high = interval(resampled)
+    if not 0 < min(per_class) < FEWEST_TO_RESAMPLE:
+        return [low, high]
+    true, others = np.linspace(0, 1, 1001), sum(per_class) / 2 - 1
+    variance = true * (1 - true) * (1 + others * ((1 - true) / (2 - true) + true / (1 + true))) / np.prod(per_class)
+    plausible = true[(true - resampled[0]) ** 2 <= 1.96**2 * variance]
+    return [float(plausible.min(initial=low)), float(plausible.max(initial=high))]
 
 
 def t_quantile(degrees: float | np.ndarray, level: float = 0.95) -> np.ndarray:

@@ -8,7 +8,16 @@ import numpy as np
 import pandas as pd
 
 from vowelscope.phonetics import SEXES
-from vowelscope.statistics import RESAMPLES, auc, f1, interval, macro_f1, person_weights
+from vowelscope.statistics import (
+    FEWEST_TO_RESAMPLE,
+    RESAMPLES,
+    auc,
+    auc_interval,
+    f1,
+    interval,
+    macro_f1,
+    person_weights,
+)
 
 FEWEST_PER_CLASS, FEWEST_PER_CLASS_AND_SEX = 30, 10
 LOWEST_AUC = 0.65
@@ -86,16 +95,20 @@ def paired_differences(
     metrics = {"auc": {name: auc(truth, s, weights) for name, s in scores.items()}}
     metrics["macro_f1"] = {name: macro_f1(truth, s > THRESHOLD, weights) for name, s in scores.items()}
     pairs = [(against, name) for name in scores if name != against] if against else list(combinations(scores, 2))
-    rows = []
+    rows, enough = [], min(people_per_class(people)) >= FEWEST_TO_RESAMPLE
     for metric, values in metrics.items():
         for first, second in pairs:
             difference = values[second] - values[first]
             low, high = interval(difference, 1 - 0.05 / len(pairs) / len(metrics))
             rows.append(
                 {"metric": metric, "first": first, "second": second, "difference": difference[0]}
-                | {"ci": interval(difference), "beyond_noise": bool(low > 0 or high < 0)}
+                | {"ci": interval(difference), "beyond_noise": enough and bool(low > 0 or high < 0)}
             )
     return rows
+
+
+def people_per_class(people: pd.DataFrame) -> list[int]:
+    return [people["person"][people["label"] == label].nunique() for label in (0, 1)]
 
 
 def _weights(people: pd.DataFrame, seed: int) -> np.ndarray:
@@ -106,10 +119,10 @@ def _weights(people: pd.DataFrame, seed: int) -> np.ndarray:
 
 
 def _discrimination(people: pd.DataFrame, aucs: np.ndarray) -> dict[str, Any]:
-    per_class = [people["person"][people["label"] == label].nunique() for label in (0, 1)]
+    per_class = people_per_class(people)
     return {
         "auc": float(aucs[0]),
-        "auc_ci": interval(aucs),
+        "auc_ci": auc_interval(aucs, per_class),
         "people": people["person"].nunique(),
         "per_class": per_class,
     }

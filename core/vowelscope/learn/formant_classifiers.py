@@ -11,10 +11,11 @@ import numpy as np
 import pandas as pd
 from sklearn.svm import LinearSVC
 
+from vowelscope.learn.assessment import people_per_class
 from vowelscope.learn.examples import folds_by_person
 from vowelscope.phonetics import SEXES
 from vowelscope.progress import Progress, silent
-from vowelscope.statistics import auc, f1, interval, person_weights
+from vowelscope.statistics import auc, auc_interval, f1, person_weights
 
 FORMANTS = "Formants"
 _FOLDS, _INNER_FOLDS = 4, 3
@@ -132,6 +133,6 @@ def _rows(
                     name: float(f1(*side, by_fold[by_fold @ side[0] > 0]).mean()) if (inside & side[0]).any() else None
                     for name, side in sides.items()
                 }
-                | {"auc": float(aucs[0]), "auc_ci": interval(aucs)}
+                | {"auc": float(aucs[0]), "auc_ci": auc_interval(aucs, people_per_class(people[inside]))}
             )
     return rows
