@@ -9,7 +9,7 @@ from vowelscope.figures.charts import signed_bars
 from vowelscope.research.readings import read_result
 from vowelscope.study.store import FORMANT_TERMS, Study
 
-workspace = open_page("Experiments", "Which model and features work on my labelled study?")
+workspace = open_page("Experiments", "Which model and features work on my labelled study?", shows_speakers=False)
 
 if workspace.study.read_only or workspace.visitor:
     st.info(

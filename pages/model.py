@@ -4,13 +4,14 @@ from vowelscope.card import bundled_card
 from vowelscope.dashboard.evaluation_panel import show_result
 from vowelscope.dashboard.page import open_page
 from vowelscope.dashboard.widgets import literal, show_chart, show_table, takeaway
+from vowelscope.figures.architecture import architecture
 from vowelscope.figures.evaluation import confusion_chart
 from vowelscope.figures.sentences import about_released_model
 from vowelscope.phonetics import VOWEL_CLASSES
-from vowelscope.research.readings import architecture, read_result
+from vowelscope.research.readings import read_result
 from vowelscope.study.store import Study
 
-workspace = open_page("Model", "What was it trained on, and can it be trusted?")
+workspace = open_page("Model", "What was it trained on, and can it be trusted?", shows_speakers=False)
 card, bundled = workspace.cached(Study.card), bundled_card().evaluation
 vowel_cnn = bundled["vowel_cnn"]
 
@@ -42,13 +43,13 @@ takeaway(
     f"{vowel_cnn['released_macro_f1']:.2f}), "
     f"and it reproduces the released embedding with R² {vowel_cnn['embedding_r2']:.3f}."
 )
-chart, table = st.columns(2, gap="large", vertical_alignment="center")
+chart, table = st.columns([2, 3], gap="medium", vertical_alignment="center")
 with chart:
     show_chart(
         confusion_chart({"250 ms segments": vowel_cnn["confusion"]}, VOWEL_CLASSES, height=380), "vowel-confusion"
     )
 with table:
-    st.caption("F1 per class beside the paper's Table 4, which is on DAIC-WOZ's speech.")
+    st.caption("F1 per class: the bundled network, then the paper's two samplings (Table 4, on DAIC-WOZ).")
     show_table(read_result("vowel network", vowel_cnn)[1], "vowel-network")
 
 st.header("Card", anchor=False)

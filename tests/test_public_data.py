@@ -90,11 +90,23 @@ def test_hillenbrands_vowels(data):
     assert np.isnan(errors).mean() <= 0.03
 
 
-def test_a_man_without_his_transcript(data, whisper):
+@pytest.fixture(scope="module")
+def with_and_without_transcript(data, whisper):
     audio, transcript = files(data, "902")
     known, heard = (
         vowelscope.analyze(audio, text).vowels.groupby("vowel")[["f1_hz", "f2_hz"]] for text in (transcript, None)
     )
+    return known, heard
+
+
+@pytest.mark.xfail(reason="a known miss: one misheard word moves a rarer vowel by up to 5%")
+def test_every_common_vowel_is_within_3_percent_without_a_transcript(with_and_without_transcript):
+    known, heard = with_and_without_transcript
+    assert (heard.median() / known.median() - 1).abs()[known.size() >= 20].max().max() <= 0.03
+
+
+def test_a_man_without_his_transcript(with_and_without_transcript):
+    known, heard = with_and_without_transcript
     differences = (heard.mean() / known.mean() - 1).abs()
     assert differences.mean().max() <= 0.015
     assert differences[known.size() >= 50].max().max() <= 0.03  # one misheard word moves a rarer vowel's mean

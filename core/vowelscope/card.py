@@ -73,6 +73,11 @@ class Card:
         (folder / CARD_FILE).write_text(to_json(fields, indent=1) + "\n", "utf-8")
 
 
+def window_step(recipe: str, n: int) -> int:
+    """Utterances from one scored window to the next: the paper lays its windows end to end."""
+    return 1 if recipe == "stable" else n
+
+
 def person_key(name: str) -> str:
     """A card recognises a name without spelling it out."""
     return hashlib.sha256(name.casefold().encode()).hexdigest()[:12]

@@ -18,7 +18,7 @@ h1 { padding: 0 !important; }
 </style>"""
 
 
-def open_page(title: str, question: str) -> Workspace:
+def open_page(title: str, question: str, *, shows_speakers: bool = True) -> Workspace:
     if PagesManager.uses_pages_directory:  # after a cold start, a deep link has skipped app.py's navigation
         PagesManager.uses_pages_directory = False
         st.rerun()
@@ -37,7 +37,7 @@ def open_page(title: str, question: str) -> Workspace:
             format_func=names.get, required=True, label_visibility="collapsed",
         )  # fmt: skip
     workspace = own if chosen == "own" else shared_workspace(DEMO_STUDY)
-    st.caption(f"{question} {SYNTHETIC if workspace.study.read_only else ''}")
+    st.caption(f"{question} {SYNTHETIC if shows_speakers and workspace.study.read_only else ''}")
     with st.container():
         show_jobs(own)
     return workspace

@@ -13,7 +13,7 @@ import torch
 from sklearn.covariance import LedoitWolf
 from torch import Tensor
 
-from vowelscope.card import Card, person_key
+from vowelscope.card import Card, person_key, window_step
 from vowelscope.errors import VowelscopeError
 from vowelscope.learn.assessment import assess_sizes
 from vowelscope.learn.depression import fit_members
@@ -86,7 +86,7 @@ def cross_validate(
         for row, example in enumerate(examples):
             if len(example.embeddings) >= n and plan.folds[example.person] >= 0:
                 windows = by_fold[plan.folds[example.person]].window_scores(torch.from_numpy(example.embeddings)[None])
-                scores[n][row] = windows[:, 0, :: 1 if plan.recipe.overlapping else n].mean(1)
+                scores[n][row] = windows[:, 0, :: window_step(plan.recipe.name, n)].mean(1)
     if not networks:
         raise VowelscopeError(
             f"Too few recordings of each class have {min(plan.sizes)} utterances; "

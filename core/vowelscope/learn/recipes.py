@@ -21,11 +21,6 @@ class Recipe:
     perturb: bool = True
     remove_sex: bool = True
 
-    @property
-    def overlapping(self) -> bool:
-        """Whether a recording is scored with a window at every utterance, or with windows end to end."""
-        return self.name == "stable"
-
 
 class Augmentation(NamedTuple):
     """Algorithm 1's pos, neg, p and r, and the epochs."""

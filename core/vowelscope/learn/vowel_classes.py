@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 import torch
@@ -25,8 +25,6 @@ from vowelscope.networks.vowel_cnn import (
 from vowelscope.phonetics import VOWEL_CLASSES, Span, class_of
 from vowelscope.progress import Progress, part, silent
 from vowelscope.sound import RATE
-
-Sampling = Literal["vowel-dependent", "oversampling"]
 
 NONE = VOWEL_CLASSES.index("none")
 ADVANCE = (0.3, 0.08, 0.1, 0.03, 0.02, 0.5)  # of a segment's length, by its class: the paper's Table 1

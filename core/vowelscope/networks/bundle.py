@@ -12,7 +12,7 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file, save
 from torch import Tensor
 
-from vowelscope.card import DAIC_IDS, Card, person_key, read_card
+from vowelscope.card import DAIC_IDS, Card, person_key, read_card, window_step
 from vowelscope.errors import VowelscopeError
 from vowelscope.locations import MODELS
 from vowelscope.networks.depression_cnn import DepressionCNN
@@ -30,8 +30,7 @@ class Bundle:
     training: Mapping[str, Tensor]  # the training speakers' `mean` embedding, `precision`, and `distances`
 
     def step(self, n: int) -> int:
-        """Utterances from one window to the next."""
-        return 1 if self.card.recipe["name"] == "stable" else n
+        return window_step(self.card.recipe["name"], n)
 
     def distance(self, embeddings: np.ndarray) -> float:
         """From the training speakers, where 1 is as far as all but one in twenty of them lie from the rest."""

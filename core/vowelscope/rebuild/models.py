@@ -24,6 +24,7 @@ from vowelscope.progress import Progress
 from vowelscope.rebuild.alternatives import compare_alternatives
 from vowelscope.rebuild.voice_network import train_voice_encoder
 from vowelscope.rebuild.vowel_network import evaluate_vowel_cnn, train_classes, train_embedding
+from vowelscope.study.cohort import DEPRESSION_CLASSES
 
 # A rule, so that the model knows whom it saw without carrying a row about any participant.
 _PLAN = Plan(Recipe(), sizes=(10, 21, 42), seeds=(0, 1, 2), folds={str(person): person % 5 for person in DAIC_IDS})
@@ -59,9 +60,15 @@ def rebuild_models(data: Path, folder: Path, progress: Progress, *, keep: Collec
         )
         for p in released
     ]
-    classes = ("not depressed", "depressed")
     bundle = train_bundle(
-        examples, _PLAN, vowel, name="Bundled", target="depression", classes=classes, about=_ABOUT, progress=progress
+        examples,
+        _PLAN,
+        vowel,
+        name="Bundled",
+        target="depression",
+        classes=DEPRESSION_CLASSES,
+        about=_ABOUT,
+        progress=progress,
     )
     bundle.write(folder)  # the released model's loader borrows from it
     clips = _interview_clips(data, progress)

@@ -4,7 +4,6 @@ from typing import Any
 
 import pandas as pd
 
-from vowelscope.networks.layouts import layout_for
 from vowelscope.phonetics import VOWEL_CLASSES
 from vowelscope.research import window_sizes
 from vowelscope.research.papers import TABLE_4
@@ -126,7 +125,8 @@ def _audit(result: dict[str, Any]) -> Reading:
             "The same, were speech not levelled": number(gain.get("unlevelled")),
         }
     above = [n for n, size in result["sizes"].items() if size["null"]["p"] < 0.05 / len(result["sizes"])]
-    for_sex = ", ".join(filter(None, (number(size["sex_auc"]) for size in result["sizes"].values()))) or "unknown"
+    aucs = sorted(filter(None, (number(size["sex_auc"]) for size in result["sizes"].values())))
+    for_sex = " to ".join(dict.fromkeys(aucs[:1] + aucs[-1:])) or "unknown"
     chance = (
         f"The score beats shuffled labels at n = {', '.join(above)}"
         if above
@@ -140,7 +140,7 @@ def _audit(result: dict[str, Any]) -> Reading:
 def _alternatives(evaluation: dict[str, Any]) -> Reading:
     rows = [
         {"Candidate": r["candidate"], "n": str(r["n"] or "all"), "AUC": r["auc"], "95% interval": span(r["auc_ci"])}
-        | {"Gain over the stable recipe": span(r["gain_ci"]), "AUC for sex": r["sex_auc"]}
+        | {"Gain on stable": span(r["gain_ci"]), "AUC for sex": r["sex_auc"]}
         for r in evaluation["alternatives"]
     ]
     better = sum(row["auc_ci"][0] > 0.5 for row in evaluation["alternatives"])
@@ -149,20 +149,5 @@ def _alternatives(evaluation: dict[str, Any]) -> Reading:
 
 def _vowel_network(report: dict[str, Any]) -> Reading:
     ours = report["f1"] | {"macro": report["macro_f1"]}
-    columns = {"Bundled": ours} | {f"Paper, {sampling}": f1 for sampling, f1 in TABLE_4.items()}
+    columns = {"Bundled": ours} | {sampling.capitalize(): f1 for sampling, f1 in TABLE_4.items()}
     return f"Macro F1 is {report['macro_f1']:.2f}.", pd.DataFrame(columns).reset_index(names="Class")
-
-
-def architecture(sizes: list[int]) -> pd.DataFrame:
-    steps = {
-        "Input": "Each utterance's 128-band log-mel spectrogram, at −40 dBFS",
-        "Vowel CNN": "Three blocks of convolution across frequency, then pyramid pooling at 1, 2 and 4 bins",
-        "Its outputs": "An embedding of 128 values per utterance, and a class (a, e, i, o, u, none) per 250 ms",
-    }
-    for n in sizes:
-        kernels, pool, dense = layout_for(n)
-        layers = ", ".join(f"convolution over {kernel} steps" + f", pool {pool}" * (pool > 1) for kernel in kernels)
-        steps[f"Depression CNN, n = {n}"] = f"{n} embeddings; {layers}; dense {dense}; two classes"
-    return pd.DataFrame(
-        (steps | {"Score": "The mean over windows, folds and seeds"}).items(), columns=["Step", "What it is"]
-    )
