@@ -80,9 +80,8 @@ def new_page(browser):
     contexts, problems = [], []
 
     def on_console(message):
-        # On a deep link, Streamlit looks for its own endpoints under the page's path before it tries the root.
-        if message.type == "error" and not re.search(r"/\w+/_stcore/(health|host-config)$", message.location["url"]):
-            problems.append(message.text)
+        if message.type == "error":
+            problems.append(f"{message.text} {message.location['url']}")
 
     def on_request(request):
         if not re.match(r"(http://127\.0\.0\.1|data|blob|file):", request.url):

@@ -1,3 +1,4 @@
+import re
 import sys
 import time
 from types import SimpleNamespace
@@ -82,6 +83,7 @@ def test_only_listed_people_get_past_the_login(new_page, demo_copy, tmp_path):
         options = ("--study", demo_copy.folder, "--allow", "Listed@example.org", "--secrets", tmp_path / "secrets.toml")
         with dashboard(*options, port=port) as address:
             page = new_page(f"{address}/speakers", watched=False)  # a deep link after a cold start
+            logins = [page]
             for path in PATHS:
                 expect(page.get_by_role("button", name="Log in")).to_be_visible()
                 page.goto(f"{address}/{path}")
@@ -94,6 +96,34 @@ def test_only_listed_people_get_past_the_login(new_page, demo_copy, tmp_path):
                 page = new_page(address, watched=False)
                 page.get_by_role("button", name="Log in").click()
                 expect(page.get_by_text(shown)).to_be_visible()
+                logins.append(page)
+            with page.expect_request(re.compile("/media/")) as clip:
+                page.get_by_role("button", name="Play this utterance").click()
+            assert [login.request.get(clip.value.url).status for login in logins] == [403, 403, 403, 200]
+
+
+def test_a_local_study_answers_only_to_local_names(new_page):
+    with dashboard() as address:
+        page = new_page(f"{address}/model")
+        expect(page.get_by_role("heading", name="Model", level=1)).to_be_visible()
+        for path in ("", "model", "media/clip.flac"):
+            assert page.request.get(f"{address}/{path}", headers={"Host": "rebound.test"}).status == 403
+        page.close()
+
+
+def test_a_visitor_cannot_fill_the_servers_memory(new_page, tmp_path):
+    files = [tmp_path / f"{index}.wav" for index in range(6)]
+    for file in files:
+        file.write_bytes(bytes(23 * 2**20))
+    with dashboard("--demo") as address:
+        for _ in range(2):  # each visitor has a budget of their own
+            page, statuses = new_page(f"{address}/speakers", watched=False), []
+            page.on("response", lambda r, seen=statuses: r.request.method == "PUT" and seen.append(r.status))
+            page.locator("input[type=file]").set_input_files(files)
+            deadline = time.monotonic() + 30
+            while len(statuses) < len(files) and time.monotonic() < deadline:
+                page.wait_for_timeout(100)
+            assert sorted(statuses) == [204] * 4 + [413] * 2
 
 
 def test_a_visitors_upload_is_theirs_alone_and_goes_when_they_do(new_page, tmp_path):

@@ -2,6 +2,7 @@
 
 import ipaddress
 import os
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,6 +20,11 @@ class Hosting:
         study, allowed = os.environ.get("VOWELSCOPE_STUDY"), os.environ.get("VOWELSCOPE_ALLOW", "")
         emails = frozenset(allowed.lower().replace(",", " ").split())
         return cls(Path(study) if study else None, os.environ.get("VOWELSCOPE_DEMO") == "1", emails)
+
+    def admits(self, claims: Mapping[str, object]) -> bool:
+        """Whether a login is of a listed address that its provider has verified."""
+        verified = claims.get("email_verified") in (True, "true")
+        return verified and str(claims.get("email")).lower() in self.allowed_emails
 
     def to_environment(self) -> dict[str, str]:
         return {

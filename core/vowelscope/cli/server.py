@@ -40,18 +40,19 @@ def serve(
     if allow and not (secrets and secrets.is_file()):
         raise VowelscopeError("--allow needs a login; give --secrets, a file with Streamlit's [auth] section.")
     study = open_study(folder, must_exist=False).folder if folder else None
-    os.environ.update(Hosting(study, demo, frozenset(allow)).to_environment())
-    options = [
-        ("server.address", host),
-        ("server.port", port),
-        ("server.headless", None if browser and is_loopback(host) else "true"),
-        ("secrets.files", secrets and secrets.resolve()),
-        *(("server.allowedHosts", name) for name in (["*"] if demo or allow else dict.fromkeys([*LOCAL_NAMES, host]))),
-    ]
+    hosting = Hosting(study, demo, frozenset(map(str.lower, allow)))
+    os.environ.update(hosting.to_environment())
+    options = {
+        "server.address": host,
+        "server.port": port,
+        "server.headless": True,  # the site opens the browser
+        "server.allowedHosts": ["*"] if demo or allow else [*LOCAL_NAMES, host],
+        "secrets.files": secrets and [str(secrets.resolve())],
+    }
     if demo:
-        options += [("server.maxUploadSize", limits.VISITOR_UPLOAD_MB), ("client.showErrorDetails", "none")]
+        options |= {"server.maxUploadSize": limits.VISITOR_UPLOAD_MB, "client.showErrorDetails": "none"}
 
-    from streamlit.web.cli import main as streamlit
+    from vowelscope.dashboard.site import build_site
 
-    sys.argv = ["streamlit", "run", str(ROOT / "app.py"), *(f"--{name}={value}" for name, value in options if value)]
-    streamlit(prog_name="streamlit")
+    sys.argv = [str(ROOT / "app.py")]  # Streamlit reads its settings from beside the launcher
+    build_site(hosting, open_browser=browser and is_loopback(host)).run(config=options)

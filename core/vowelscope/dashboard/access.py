@@ -9,7 +9,7 @@ from vowelscope.hosting import Hosting, is_loopback
 
 def require_access(hosting: Hosting) -> None:
     if hosting.allowed_emails:
-        _require_login(hosting.allowed_emails)
+        _require_login(hosting)
     elif not hosting.public_demo and not _is_local():
         st.error(
             "This study is open only on its own machine. To share it, "
@@ -26,14 +26,13 @@ def _is_local() -> bool:
     return is_loopback(st.get_option("server.address")) and is_loopback(urlsplit(f"//{host}").hostname)
 
 
-def _require_login(allowed: frozenset[str]) -> None:
+def _require_login(hosting: Hosting) -> None:
     if not st.user.get("is_logged_in"):
         st.title("Vowelscope")
         st.write("This study holds health data. Log in to open it.")
         st.button("Log in", on_click=st.login, type="primary")
         st.stop()
-    verified = st.user.get("email_verified") in (True, "true")
-    if not verified or str(st.user.get("email")).lower() not in allowed:
+    if not hosting.admits(st.user):
         st.error("Your address is not on this study's list, or is not verified by your provider.")
         st.button("Log out", on_click=st.logout)
         st.stop()
