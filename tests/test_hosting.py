@@ -104,8 +104,8 @@ def test_only_listed_people_get_past_the_login(new_page, demo_copy, tmp_path):
 
 def test_a_local_study_answers_only_to_local_names(new_page):
     with dashboard() as address:
-        page = new_page(f"{address}/model")
-        expect(page.get_by_role("heading", name="Model", level=1)).to_be_visible()
+        page = new_page(f"{address}/explanation?recording=synthetic-m3")
+        expect(page.get_by_role("combobox", name="Recording")).to_have_value("synthetic-m3")
         for path in ("", "model", "media/clip.flac"):
             assert page.request.get(f"{address}/{path}", headers={"Host": "rebound.test"}).status == 403
         page.close()

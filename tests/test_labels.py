@@ -20,6 +20,10 @@ def test_a_spreadsheet_as_typed(tmp_path):
     assert (table["8"].date, table["8"].depressed) == ("2024-03-02", False)
 
 
+def test_an_accent_typed_either_way_is_one_person(tmp_path):
+    assert {labels.person for labels in read(tmp_path, "id,person\n1,Zo\u00eb\n2,Zoe\u0308").values()} == {"Zoë"}
+
+
 def test_daic_woz_codes_sex_and_its_score_governs(tmp_path):
     labels = read(tmp_path, "Participant_ID,PHQ8_Binary,PHQ8_Score,Gender\n409,0,10,1")["409"]
     assert (labels.sex, labels.depressed) == ("male", True)

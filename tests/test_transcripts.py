@@ -83,7 +83,7 @@ def test_errors_name_the_cause(tmp_path, name, content, message):
         read_transcript(tmp_path / name)
 
 
-@pytest.mark.parametrize("text", ["75.5", "75,5", "1:15.5", "00:01:15,500", "75.5 s", "1m15.5s", "75500ms"])
+@pytest.mark.parametrize("text", ["75.5", "75,5", "1:15.5", "00:01:15,500", "75.5 s", "1m15.5s", "75500ms", "７５．５"])
 def test_time_spellings(text):
     assert seconds(text) == 75.5
 

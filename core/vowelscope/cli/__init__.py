@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from vowelscope.cli import recordings, research, server
+from vowelscope.cli import maintenance, recordings, research, server
 from vowelscope.errors import VowelscopeError
 
 
@@ -39,7 +39,7 @@ def main(context: click.Context) -> None:
         context.invoke(server.serve)
 
 
-for _module in (server, recordings, research):
+for _module in (server, recordings, research, maintenance):
     for _command in vars(_module).values():
         if isinstance(_command, click.Command):
             main.add_command(_command)

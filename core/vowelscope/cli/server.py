@@ -2,6 +2,7 @@
 
 import os
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -55,4 +56,5 @@ def serve(
     from vowelscope.dashboard.site import build_site
 
     sys.argv = [str(ROOT / "app.py")]  # Streamlit reads its settings from beside the launcher
-    build_site(hosting, open_browser=browser and is_loopback(host)).run(config=options)
+    with suppress(KeyboardInterrupt):
+        build_site(hosting, open_browser=browser and is_loopback(host)).run(config=options)

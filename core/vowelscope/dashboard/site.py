@@ -13,7 +13,7 @@ from typing import cast
 import streamlit as st
 from starlette.middleware import Middleware
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, PlainTextResponse
+from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 from streamlit.file_util import get_static_dir
@@ -29,6 +29,7 @@ from vowelscope.locations import ROOT
 
 # Without this, a deep link makes the browser look for Streamlit under the page's own path first, and log errors.
 _SERVER_HINT = '<script>window.__streamlit = {BACKEND_BASE_URL: new URL(".", location).href}</script>'
+_FIRST_PAGE = "explanation"
 _UPLOAD_PATH = re.compile(r"/_stcore/upload_file/(?P<visit>[^/]+)/")
 
 
@@ -41,7 +42,9 @@ def build_site(hosting: Hosting, *, open_browser: bool) -> st.App:
 
     shell = Path(get_static_dir(), "index.html").read_text("utf-8").replace("<head>", f"<head>{_SERVER_HINT}", 1)
 
-    async def deep_link(_: Request) -> HTMLResponse:
+    async def deep_link(request: Request) -> Response:
+        if request.url.path == f"/{_FIRST_PAGE}":  # Streamlit knows it only as the root
+            return RedirectResponse(f"./?{request.url.query}")
         return HTMLResponse(shell, headers={"Cache-Control": "no-cache"})
 
     return st.App(

@@ -14,6 +14,7 @@ from vowelscope.study.export import to_csv
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
+_LETTERS_THAT_FIT = 24
 _UNUSED_TOOLS = ["select2d", "lasso2d", "zoomIn2d", "zoomOut2d", "autoScale2d", "sendChartToCloud"]
 
 
@@ -48,6 +49,9 @@ def show_chart(figure: "Figure", name: str, **settings: Any) -> Any:
 
 def show_table(table: pd.DataFrame, name: str, *, digits: int = 2) -> None:
     formats = {column: st.column_config.NumberColumn(format=f"%.{digits}f") for column in table.select_dtypes("float")}
+    for column in table.select_dtypes("str"):  # Streamlit sizes a column by a sample of its cells, and cuts the rest
+        if (letters := table[column].str.len().max()) > _LETTERS_THAT_FIT:
+            formats[column] = st.column_config.TextColumn(width=min(int(7.5 * letters), 480))
     st.dataframe(
         table, hide_index=True, column_config=formats, placeholder="", height="content" if len(table) <= 20 else 420
     )

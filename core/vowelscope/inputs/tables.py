@@ -112,7 +112,7 @@ def _split(text: str, separator: str, name: str) -> Iterator[Row]:
 
 def _filled(rows: Iterator[Row]) -> Iterator[Row]:
     for line, raw in rows:
-        cells = [" ".join(cell.split()) for cell in raw]
+        cells = [" ".join(unicodedata.normalize("NFC", cell).split()) for cell in raw]
         while cells and not cells[-1]:
             cells.pop()
         if cells and not (cells[0].startswith("#") and len(cells) == 1):

@@ -1,6 +1,7 @@
 """Times and dates as people spell them."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from datetime import date, timedelta
 
@@ -17,7 +18,7 @@ _SPREADSHEET_EPOCH = date(1899, 12, 30)
 
 def seconds(text: str) -> float | None:
     """12.5, 12,5, 1,012.5, 12.5 s, 1m12s, 1:12.5 or 00:01:12,500; None for anything else."""
-    text = re.sub(r"[\s\[\]()'+]", "", text.lower())
+    text = re.sub(r"[\s\[\]()'+]", "", unicodedata.normalize("NFKC", text).lower())
     if "," in text and "." in text:  # the first of the two groups thousands
         text = text.replace("," if text.index(",") < text.index(".") else ".", "")
     text = text.replace(",", ".")
