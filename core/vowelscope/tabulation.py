@@ -10,7 +10,7 @@ from vowelscope.explain.saliency import Heard
 from vowelscope.phonetics import VOWEL_CLASSES
 from vowelscope.result import Analysis
 from vowelscope.speech.conversation import Conversation
-from vowelscope.speech.formants import core_frames, token_formants
+from vowelscope.speech.formants import core_frames, mistracked, token_formants
 from vowelscope.speech.utterance_sums import utterance_sums
 from vowelscope.speech.voice_frames import VoiceFrames
 from vowelscope.speech.vowels import Phonetics
@@ -57,13 +57,18 @@ def with_speech(
         turns=turns,
         utterances=analysis.utterances.assign(text=turns["text"].to_numpy()[conversation.own_turns]),
         words=pd.DataFrame(words, columns=analysis.words.columns) if words else analysis.words,
-        vowels=pd.DataFrame(vowels, columns=analysis.vowels.columns) if vowels else analysis.vowels,
+        vowels=_plausible(pd.DataFrame(vowels, columns=analysis.vowels.columns)) if vowels else analysis.vowels,
         tracks=_voiced_tracks(voices, phonetics.tracks),
         sums=utterance_sums(conversation, voices, phonetics.alignments),
         ceiling_hz=phonetics.ceiling_hz,
         notices=list(dict.fromkeys([*conversation.notices, *phonetics.notices])),
         awaits_words=conversation.awaits_words,
     )
+
+
+def _plausible(vowels: pd.DataFrame) -> pd.DataFrame:
+    vowels.loc[mistracked(vowels["f1_hz"].to_numpy(), vowels["vowel"].to_numpy()), ["f1_hz", "f2_hz"]] = np.nan
+    return vowels
 
 
 def _voiced_tracks(voices: Sequence[VoiceFrames], formants: Sequence[np.ndarray]) -> pd.DataFrame:

@@ -3,7 +3,7 @@
 import numpy as np
 from faster_whisper.vad import VadOptions, get_speech_timestamps
 
-from vowelscope.sound import RATE, frame_levels_db
+from vowelscope.sound import FRAME_SAMPLES, RATE, frame_levels_db
 
 # Cutting at these pauses gives utterances about as long as DAIC-WOZ's.
 _OPTIONS = VadOptions(
@@ -14,7 +14,7 @@ _PEAK_DBFS = -18.0
 
 
 def find_speech(samples: np.ndarray) -> np.ndarray:
-    """(stretches, 2) in seconds, the same at any gain."""
+    """(stretches, 2) in seconds, on the grid of the pitch and formant tracks, and the same at any gain."""
     levels = frame_levels_db(samples, frame_s=0.03)
     gain = np.float32(10 ** ((_PEAK_DBFS - np.percentile(levels, 99)) / 20) if len(levels) else 1)
     found = [
@@ -22,4 +22,4 @@ def find_speech(samples: np.ndarray) -> np.ndarray:
         for offset in range(0, len(samples), _BLOCK)
         for stretch in get_speech_timestamps(samples[offset : offset + _BLOCK] * gain, _OPTIONS)
     ]
-    return np.array(found).reshape(-1, 2) / RATE
+    return np.array(found).reshape(-1, 2) // FRAME_SAMPLES * FRAME_SAMPLES / RATE

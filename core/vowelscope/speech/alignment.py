@@ -10,18 +10,24 @@ from vowelscope.sound import RATE, gain_to_level, to_pcm16
 from vowelscope.speech.pronunciation import pronounce, spoken_words
 
 _FRAMES_PER_S = 100
+_SCORED_EVERY = 3
 _LEVEL_DBFS = -26.0
 _SHORTEST_WORD_S = 0.03
 _pronounced: set[str] = set()  # words added to this process's dictionary
 
 
-def align(clip: np.ndarray, text: str) -> Alignment | None:
-    """None where there are no words, or no path through the sound fits them."""
+def align(clip: np.ndarray, text: str, start_s: float = 0.0) -> Alignment | None:
+    """None where there are no words, or no path through the sound fits them.
+
+    The aligner scores only every third frame. Counting those from the start of the recording, which lies `start_s`
+    before the clip, gives the same vowels wherever the utterance was cut.
+    """
     words = [word for word in spoken_words(text) if _learn(word)]
     if not words or len(clip) / RATE < len(words) * _SHORTEST_WORD_S:
         return None
     decoder = _decoder()
-    pcm = to_pcm16(clip * gain_to_level([clip], _LEVEL_DBFS)).tobytes()
+    lead = round(start_s * RATE) % (_SCORED_EVERY * RATE // _FRAMES_PER_S)
+    pcm = to_pcm16(np.pad(clip, (lead, 0), "reflect") * gain_to_level([clip], _LEVEL_DBFS)).tobytes()
     decoder.reinit_feat()  # or the result would depend on the utterances before
     decoder.set_align_text(" ".join(words))
     try:
@@ -32,7 +38,7 @@ def align(clip: np.ndarray, text: str) -> Alignment | None:
         _decode(decoder, pcm)
     except RuntimeError:
         return None
-    return _read_alignment(decoder)
+    return _read_alignment(decoder, lead / RATE)
 
 
 def dictionary_share(text: str) -> float:
@@ -41,9 +47,9 @@ def dictionary_share(text: str) -> float:
     return sum(word not in _pronounced and bool(_decoder().lookup_word(word)) for word in words) / max(len(words), 1)
 
 
-def _read_alignment(decoder: Decoder) -> Alignment | None:
+def _read_alignment(decoder: Decoder, lead_s: float) -> Alignment | None:
     def span(label: str, start: int, duration: int) -> Span:
-        return Span(label, start / _FRAMES_PER_S, (start + duration) / _FRAMES_PER_S)
+        return Span(label, max(start / _FRAMES_PER_S - lead_s, 0), (start + duration) / _FRAMES_PER_S - lead_s)
 
     # Entries are only valid while their iterator stands on them, so each is copied at once.
     alignment = decoder.get_alignment()
@@ -75,4 +81,6 @@ def _decode(decoder: Decoder, pcm: bytes) -> None:
 @cache
 def _decoder() -> Decoder:
     # The default beams lose one utterance in five. ds and topn cut the cost of scoring the Gaussians to a third.
-    return Decoder(lm=None, loglevel="FATAL", bestpath=False, beam=1e-100, wbeam=1e-80, pbeam=1e-100, ds=3, topn=3)
+    return Decoder(
+        lm=None, loglevel="FATAL", bestpath=False, beam=1e-100, wbeam=1e-80, pbeam=1e-100, ds=_SCORED_EVERY, topn=3
+    )

@@ -15,6 +15,9 @@ _WINDOW_S = 0.025
 _WINDOW_REACH = 2  # frames on each side
 _SHORTEST_STRETCH = 3
 _HIGHEST_F1_SHARE = 0.22  # of the ceiling; above it the tracker has missed F1 and taken F2 for it
+_HIGHEST_F1_RATIO = 2  # to the median of the same vowel, for the same reason
+_VALLEY_DEPTH = 0.05  # of the lowest cost
+_CEILING_STEP_HZ = 25
 _TOKENS_PER_VOWEL = 5
 _FEWEST_AGREEING_TOKENS = 60
 
@@ -76,6 +79,16 @@ def token_formants(core: np.ndarray) -> np.ndarray:
     return near.mean(0) if len(near) else middle
 
 
+def mistracked(f1_hz: np.ndarray, vowels: np.ndarray) -> np.ndarray:
+    """The tokens whose F1 is really their F2, as it can be in back vowels, where the two lie close."""
+    wrong = np.zeros(len(f1_hz), bool)
+    for vowel in set(vowels):
+        tokens = (vowels == vowel) & np.isfinite(f1_hz)
+        if tokens.sum() >= _TOKENS_PER_VOWEL:
+            wrong[tokens] = f1_hz[tokens] > _HIGHEST_F1_RATIO * np.median(f1_hz[tokens])
+    return wrong
+
+
 def ceiling_costs(sample: np.ndarray, spans: np.ndarray, vowels: Sequence[str], ceiling_hz: int) -> tuple[float, float]:
     """How much each vowel's tokens disagree (NaN where they are too few), and how rough the tracks are."""
     frames = _burg(sample, ceiling_hz, FRAME_S * (1 if len(spans) < _FEWEST_AGREEING_TOKENS else 2))
@@ -85,15 +98,18 @@ def ceiling_costs(sample: np.ndarray, spans: np.ndarray, vowels: Sequence[str], 
     groups = [tokens[names == name] for name in set(vowels) - {""} if vowels.count(name) >= _TOKENS_PER_VOWEL]
     deviations = [np.abs(group - np.nanmedian(group, 0)) for group in groups]
     enough = sum(map(len, groups)) >= _FEWEST_AGREEING_TOKENS
-    return float(np.nanmean(np.concatenate(deviations))) if enough else np.nan, float(steps.mean()) if len(
-        steps
-    ) else np.nan
+    disagreement = float(np.nanmean(np.concatenate(deviations))) if enough else np.nan
+    return disagreement, float(steps.mean()) if len(steps) else np.nan
 
 
 def best_ceiling(costs: np.ndarray) -> int:
-    """From `ceiling_costs` at each of CEILINGS_HZ. Neighbours are averaged, since the minimum is shallow."""
+    """From `ceiling_costs` at each of CEILINGS_HZ.
+
+    The costs form a valley with a flat, noisy floor, so this takes its middle.
+    """
     known = np.isfinite(costs).all(0)
     if not known.any():
         return 5500
-    relative = (costs[:, known] / (costs[:, known].min(0) + 1e-9)).sum(1)
-    return CEILINGS_HZ[np.convolve(np.pad(relative, 1, "edge"), [1, 2, 1], "valid").argmin()]
+    relative = (costs[:, known] / (costs[:, known].min(0) + 1e-9)).mean(1)
+    middle = np.average(CEILINGS_HZ, weights=np.exp((relative.min() - relative) / _VALLEY_DEPTH))
+    return int(round(middle / _CEILING_STEP_HZ) * _CEILING_STEP_HZ)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
 
 import numpy as np
 from faster_whisper import BatchedInferencePipeline, WhisperModel
@@ -17,9 +18,14 @@ _FILL = 25 * RATE  # in fuller packs it stops before the last words
 _GAP = round(0.25 * RATE)
 _PACKS_PER_BATCH = 4
 _RETRIES = 2
-_WORDLESS_S = 0.8  # beyond this, speech has a word a second at the least
+_WORDLESS_S = 0.65  # an utterance that goes on longer after its last word has lost some
 _LEVEL_DBFS = -24.0
 _ENGLISH_CHANCE = 0.15  # low, since an accent draws the guess towards the speaker's first language
+
+
+class _Heard(NamedTuple):
+    text: str
+    wordless_s: float  # at the end
 
 
 def transcribe(clips: Sequence[np.ndarray], progress: Progress) -> list[str]:
@@ -31,29 +37,29 @@ def transcribe(clips: Sequence[np.ndarray], progress: Progress) -> list[str]:
         raise NoWordsError(
             "There are no words or vowel tokens, because the speech does not seem to be English.", final=True
         )
-    texts = _transcribe_all(model, clips, lambda stage, done: progress(stage, 0.9 * done))
-    for _ in range(_RETRIES):  # Whisper sometimes stops before a pack's last utterances
-        skipped = [i for i, clip in enumerate(clips) if len(texts[i].split()) < len(clip) / RATE - _WORDLESS_S]
+    heard = _transcribe_all(model, clips, lambda stage, done: progress(stage, 0.9 * done))
+    for _ in range(_RETRIES):  # Whisper sometimes stops before a pack's last words
+        skipped = [index for index, utterance in enumerate(heard) if utterance.wordless_s > _WORDLESS_S]
         if 0 < len(skipped) < len(clips):
             again = _transcribe_all(model, [clips[i] for i in skipped], lambda stage, _: progress(stage, 0.9))
-            for index, text in zip(skipped, again, strict=True):
-                texts[index] = max(texts[index], text, key=len)
-    return texts
+            for index, retried in zip(skipped, again, strict=True):
+                heard[index] = min(heard[index], retried, key=lambda attempt: attempt.wordless_s)
+    return [utterance.text for utterance in heard]
 
 
-def _transcribe_all(model: WhisperModel, clips: Sequence[np.ndarray], progress: Progress) -> list[str]:
+def _transcribe_all(model: WhisperModel, clips: Sequence[np.ndarray], progress: Progress) -> list[_Heard]:
     packs = list(_packs(clips))
     count = min(len(packs), worker_count() * -(-len(packs) // (_PACKS_PER_BATCH * worker_count())))
     batches = [packs[len(packs) * index // count : len(packs) * (index + 1) // count] for index in range(count)]
-    texts: list[str] = []
+    heard: list[_Heard] = []
     threads = ThreadPoolExecutor(worker_count())
     try:
-        for heard in threads.map(lambda batch: _transcribe_batch(model, batch), batches):
-            texts += heard
-            progress("Transcribing", len(texts) / len(clips))
+        for utterances in threads.map(lambda batch: _transcribe_batch(model, batch), batches):
+            heard += utterances
+            progress("Transcribing", len(heard) / len(clips))
     finally:
         threads.shutdown(cancel_futures=True)
-    return texts
+    return heard
 
 
 def _packs(clips: Sequence[np.ndarray]) -> Iterator[list[np.ndarray]]:
@@ -78,7 +84,7 @@ def _joined(packs: Sequence[Sequence[np.ndarray]]) -> np.ndarray:
     return samples * np.float32(gain_to_level(clips, _LEVEL_DBFS))
 
 
-def _transcribe_batch(model: WhisperModel, packs: Sequence[Sequence[np.ndarray]]) -> list[str]:
+def _transcribe_batch(model: WhisperModel, packs: Sequence[Sequence[np.ndarray]]) -> list[_Heard]:
     starts = _starts(packs) / RATE
     ends = starts + [len(clip) / RATE for pack in packs for clip in pack]
     last_ends = ends[np.cumsum([len(pack) for pack in packs]) - 1]
@@ -90,9 +96,11 @@ def _transcribe_batch(model: WhisperModel, packs: Sequence[Sequence[np.ndarray]]
         word_timestamps=True,
         clip_timestamps=[{"start": index * _PACK / RATE, "end": end} for index, end in enumerate(last_ends)],
     )
-    texts = [""] * len(starts)
+    texts, reached = [""] * len(starts), starts.copy()
     for word in (word for segment in segments for word in segment.words or ()):
         # A word's start takes in the pause before it, so its end is the better guide.
         at = max((word.start + word.end) / 2, word.end - 0.15)
-        texts[int(np.maximum(starts - at, at - ends).argmin())] += word.word
-    return [text.strip() for text in texts]
+        index = int(np.maximum(starts - at, at - ends).argmin())
+        texts[index] += word.word
+        reached[index] = word.end
+    return [_Heard(text.strip(), wordless_s) for text, wordless_s in zip(texts, ends - reached, strict=True)]

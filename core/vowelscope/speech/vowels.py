@@ -48,7 +48,8 @@ def find_phonetics(conversation: Conversation, ceiling_hz: int | None) -> Phonet
     if wanted and not _is_english(texts):
         notices.append("There are no vowel tokens, because the transcript does not seem to be English.")
     elif wanted:
-        for position, alignment in zip(wanted, start_each(align, [(clips[i], texts[i]) for i in wanted]), strict=True):
+        calls = [(clips[i], texts[i], conversation.turns[own[i]].start_s) for i in wanted]
+        for position, alignment in zip(wanted, start_each(align, calls), strict=True):
             alignments[position] = alignment
         if conversation.transcript_name:
             _check_text_fits(clips, texts, alignments, conversation.transcript_name)
