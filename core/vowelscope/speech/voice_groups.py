@@ -1,0 +1,70 @@
+"""How many voices a recording has, and what each sounds like, from the embeddings of its cells."""
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy.cluster.hierarchy import fcluster, linkage
+
+# Two groups are one voice above a cosine that rises with how often the rarer one is heard: a single passage can
+# sound unlike the rest of a person, but a second person keeps taking turns. Set by benchmarks/voices.py.
+SAME_VOICE = (0.35, 0.70)
+_TURNS = (1, 5)
+_TURN_S, _TURN_SHARE = 2.0, 0.02  # a turn counts in full if it is this long, and this much of the recording
+_THIRD_VOICE = 0.5  # most interviews have two people, so a third has to be clearly another
+_SURELY_SAME = 0.8
+_FIRST_GROUPS = 12
+_CLUSTERED_CELLS = 2000
+_SHORTEST_VOICE_S = 1.5
+_SMALLEST_VOICE_SHARE = 0.02
+
+
+def voice_centres(cells: np.ndarray, cell_s: float, assign: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
+    """(voices, size). Starts from too many groups, and joins two at a time; `assign` gives each cell's group."""
+    centres = _first_groups(cells[:: -(-len(cells) // _CLUSTERED_CELLS)])
+    while len(centres) > 1:
+        groups = np.unique(assign(centres), return_inverse=True)[1]
+        sums = _sums(cells, groups)
+        seconds = np.bincount(groups) * cell_s
+        starts = np.bincount(groups[np.diff(groups, prepend=-1) != 0])
+        turns = np.minimum(starts, seconds / max(_TURN_S, _TURN_SHARE * seconds.sum()))
+        pair = _same_voice(_likeness(sums), seconds, turns) if len(sums) > 1 else None
+        if pair is None:
+            return _unit(sums)
+        centres = _unit(_joined(sums, *pair))
+    return centres
+
+
+def _first_groups(cells: np.ndarray) -> np.ndarray:
+    groups = fcluster(linkage(cells, "ward"), _FIRST_GROUPS, "maxclust") if len(cells) > 1 else np.ones(1)
+    sums = _sums(cells, groups)
+    while (alike := _likeness(sums)).max() > _SURELY_SAME:
+        sums = _joined(sums, *divmod(int(alike.argmax()), len(alike)))
+    return _unit(sums)
+
+
+def _same_voice(alike: np.ndarray, seconds: np.ndarray, turns: np.ndarray) -> tuple[int, int] | None:
+    same = alike > np.interp(np.minimum.outer(turns, turns), _TURNS, SAME_VOICE)
+    if same.any():
+        return divmod(int(np.where(same, alike, -np.inf).argmax()), len(alike))
+    if seconds.min() < max(_SHORTEST_VOICE_S, _SMALLEST_VOICE_SHARE * seconds.sum()):
+        return int(seconds.argmin()), int(alike[seconds.argmin()].argmax())
+    if len(alike) > 2 and alike.max() > _THIRD_VOICE:
+        return divmod(int(alike.argmax()), len(alike))
+    return None
+
+
+def _sums(cells: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    return np.array([cells[groups == group].sum(0) for group in np.unique(groups)])
+
+
+def _joined(sums: np.ndarray, first: int, second: int) -> np.ndarray:
+    return np.vstack([np.delete(sums, [first, second], 0), sums[first] + sums[second]])
+
+
+def _likeness(sums: np.ndarray) -> np.ndarray:
+    """Cosines between different groups."""
+    return np.where(np.eye(len(sums), dtype=bool), -np.inf, _unit(sums) @ _unit(sums).T)
+
+
+def _unit(vectors: np.ndarray) -> np.ndarray:
+    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
