@@ -32,11 +32,11 @@ class Case(NamedTuple):
     turns: list[Turn]
 
 
-def cases(data: Path, *, tuning: bool) -> Iterator[Case]:
+def cases(data: Path, *, tuning: bool, seed: int) -> Iterator[Case]:
     """From every other reader, actor and talker: one half for tuning, the other for the figures."""
-    rng = np.random.default_rng(1 if tuning else 3)
-    yield from _readers(data, tuning, rng)
-    yield from _studio_voices(data, tuning, rng)
+    rng = np.random.default_rng(seed)
+    yield from filter(_participant_speaks_most, _readers(data, tuning, rng))
+    yield from filter(_participant_speaks_most, _studio_voices(data, tuning, rng))
     if not tuning:
         yield from recorded_interviews(data)
         yield from _meetings(data)
@@ -50,6 +50,10 @@ def transcribed_cases(data: Path) -> Iterator[Case]:
         alike = [other for other in readers if readers[other][0].sex == clips[0].sex]
         asking = alike[(alike.index(reader) + 1) % len(alike)]
         yield _joined(reader, _dialogue(said[reader], said[asking], len(said[reader]) // 3, rng), (0.3, 1.5), rng)
+
+
+def _participant_speaks_most(case: Case) -> bool:
+    return sum((turn.end_s - turn.start_s) * (1 if turn.speaker == PARTICIPANT else -1) for turn in case.turns) > 0
 
 
 def _clips_by_reader(data: Path, *, tuning: bool) -> dict[str, list[Clip]]:

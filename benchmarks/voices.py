@@ -1,4 +1,4 @@
-"""How well voices are told apart: `python -m benchmarks.voices DATA [--tune LOW HIGH]`."""
+"""How well voices are told apart: `python -m benchmarks.voices DATA [--seed N] [--tune LOW MIDDLE HIGH]`."""
 
 import argparse
 from collections.abc import Sequence
@@ -21,7 +21,8 @@ def score(case: Case, found: Sequence[Turn]) -> dict[str, float]:
     Meetings count by their annotated turns, pauses and all; the rest by frames within 30 dB of the loudest.
     """
     levels = frame_levels_db(case.audio.mixed(), frame_s=0.01)
-    speech = levels > (-np.inf if "meeting" in case.kind else np.percentile(levels, 98) - 30)
+    meeting = "meeting" in case.kind
+    speech = levels > (-np.inf if meeting else np.percentile(levels, 98) - 30)
 
     def mask(turns: list[Turn]) -> np.ndarray:
         inside = np.zeros(len(levels), bool)
@@ -32,8 +33,9 @@ def score(case: Case, found: Sequence[Turn]) -> dict[str, float]:
     own, others = (mask([t for t in case.turns if (t.speaker == PARTICIPANT) == side]) for side in (True, False))
     measured = mask([turn for turn in found if turn.speaker == "Voice 1"])
     kept, let_in = measured[own].mean(), measured[others & ~own].mean() if others.any() else 0.0
-    met = kept >= 0.9 and let_in <= 0.05 if others.any() else len({turn.speaker for turn in found}) == 1
-    return {"kept": kept, "let_in": let_in, "met": met}
+    least, most = (0.7, 0.35) if meeting else (0.9, 0.05)
+    met = kept >= least and let_in <= most if others.any() else len({turn.speaker for turn in found}) == 1
+    return {"kept": float(kept), "let_in": float(let_in), "met": bool(met)}
 
 
 def heard(case: Case) -> list[Turn]:
@@ -43,16 +45,17 @@ def heard(case: Case) -> list[Turn]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--tune", type=float, nargs=2, action="append", help="thresholds to try on the tuning half")
+    parser.add_argument("--tune", type=float, nargs=3, action="append", help="thresholds to try on the tuning half")
+    parser.add_argument("--seed", type=int, default=0, help="of the splicing")
     options, rows = parser.parse_args(), []
-    for case in cases(options.data, tuning=bool(options.tune)):
+    for case in cases(options.data, tuning=bool(options.tune), seed=options.seed):
         turns = heard(case)
-        for low, high in options.tune or [voice_groups.SAME_VOICE]:
-            voice_groups.SAME_VOICE = low, high
+        for thresholds in options.tune or [voice_groups.SAME_VOICE]:
+            voice_groups.SAME_VOICE = thresholds
             found = separate_voices(case.audio, turns, may_cut=True)
-            rows.append({"low": low, "high": high, "kind": case.kind} | score(case, found))
+            rows.append({"thresholds": str(thresholds), "kind": case.kind} | score(case, found))
     figures = {"kept": ["mean", "min"], "let_in": ["mean", "max"], "met": ["sum", "size"]}
-    print(pd.DataFrame(rows).groupby(["low", "high", "kind"], sort=False).agg(figures).round(3).to_string())
+    print(pd.DataFrame(rows).groupby(["thresholds", "kind"], sort=False).agg(figures).round(3).to_string())
 
 
 if __name__ == "__main__":

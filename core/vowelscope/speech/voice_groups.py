@@ -7,15 +7,14 @@ from scipy.cluster.hierarchy import fcluster, linkage
 
 # Two groups are one voice above a cosine that rises with how often the rarer one is heard: a single passage can
 # sound unlike the rest of a person, but a second person keeps taking turns. Set by benchmarks/voices.py.
-SAME_VOICE = (0.35, 0.70)
-_TURNS = (1, 5)
+SAME_VOICE = (0.15, 0.35, 0.70)
+_TURNS = (0.5, 1, 5)
 _TURN_S, _TURN_SHARE = 2.0, 0.02  # a turn counts in full if it is this long, and this much of the recording
+_LONGEST_QUESTION_S = 15.0  # two sounds that alternate more slowly may be one person who has moved
 _THIRD_VOICE = 0.5  # most interviews have two people, so a third has to be clearly another
 _SURELY_SAME = 0.8
 _FIRST_GROUPS = 12
 _CLUSTERED_CELLS = 2000
-_SHORTEST_VOICE_S = 1.5
-_SMALLEST_VOICE_SHARE = 0.02
 
 
 def voice_centres(cells: np.ndarray, cell_s: float, assign: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
@@ -24,10 +23,7 @@ def voice_centres(cells: np.ndarray, cell_s: float, assign: Callable[[np.ndarray
     while len(centres) > 1:
         groups = np.unique(assign(centres), return_inverse=True)[1]
         sums = _sums(cells, groups)
-        seconds = np.bincount(groups) * cell_s
-        starts = np.bincount(groups[np.diff(groups, prepend=-1) != 0])
-        turns = np.minimum(starts, seconds / max(_TURN_S, _TURN_SHARE * seconds.sum()))
-        pair = _same_voice(_likeness(sums), seconds, turns) if len(sums) > 1 else None
+        pair = _same_voice(_likeness(sums), _turns_taken(groups, cell_s)) if len(sums) > 1 else None
         if pair is None:
             return _unit(sums)
         centres = _unit(_joined(sums, *pair))
@@ -42,12 +38,19 @@ def _first_groups(cells: np.ndarray) -> np.ndarray:
     return _unit(sums)
 
 
-def _same_voice(alike: np.ndarray, seconds: np.ndarray, turns: np.ndarray) -> tuple[int, int] | None:
-    same = alike > np.interp(np.minimum.outer(turns, turns), _TURNS, SAME_VOICE)
+def _turns_taken(groups: np.ndarray, cell_s: float) -> np.ndarray:
+    """For each pair of groups, how much they take turns as two people do."""
+    seconds = np.bincount(groups) * cell_s
+    starts = np.bincount(groups[np.diff(groups, prepend=-1) != 0])
+    turns = np.minimum(starts, seconds / max(_TURN_S, _TURN_SHARE * seconds.sum()))
+    briskness = np.minimum(_LONGEST_QUESTION_S * starts / seconds, 1)
+    return np.minimum.outer(turns, turns) * np.maximum.outer(briskness, briskness)
+
+
+def _same_voice(alike: np.ndarray, turns: np.ndarray) -> tuple[int, int] | None:
+    same = alike > np.interp(turns, _TURNS, SAME_VOICE)
     if same.any():
         return divmod(int(np.where(same, alike, -np.inf).argmax()), len(alike))
-    if seconds.min() < max(_SHORTEST_VOICE_S, _SMALLEST_VOICE_SHARE * seconds.sum()):
-        return int(seconds.argmin()), int(alike[seconds.argmin()].argmax())
     if len(alike) > 2 and alike.max() > _THIRD_VOICE:
         return divmod(int(alike.argmax()), len(alike))
     return None

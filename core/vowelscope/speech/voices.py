@@ -15,7 +15,7 @@ from vowelscope.speech.voice_groups import voice_centres
 _CELL_S = 0.125
 _WIDE_S, _NEAR_S = 0.75, 0.24  # on each side of a cell: to tell what a voice is like, and where it ends
 _TELLING_TURN_S = 0.8  # a word on its own says little about the voice, and such words resemble one another
-_SWITCH_COST = 1.2
+_SWITCH_COST = 0.6
 _CHANNEL_LEAD_DB = 20
 
 
