@@ -134,7 +134,7 @@ def visitors(scratch: Path) -> None:
         for page, voice in zip(pages, voices, strict=True):
             page.goto(f"{address}/?recording={voice}", wait_until="commit")
         for index, page in enumerate(pages):
-            page.locator(f'.plot [data-utterance="{index + 10}"] .hit').click(timeout=120_000)
+            page.locator(f'.plot [data-utterance="{index + 10}"] .hit').click(force=True, timeout=120_000)
         for index, (page, voice) in enumerate(zip(pages, voices, strict=True)):
             expect(page.locator(".heading")).to_contain_text(f"Utterance {index + 11} of", timeout=60_000)
             expect(page.get_by_role("combobox", name="Recording")).to_have_value(voice)

@@ -38,7 +38,7 @@ def score(case: Case, found: Sequence[Turn]) -> dict[str, float]:
     return {"kept": float(kept), "let_in": float(let_in), "met": bool(met)}
 
 
-def heard(case: Case) -> list[Turn]:
+def heard_turns(case: Case) -> list[Turn]:
     return [Turn(start, end, None, "") for start, end in find_speech(case.audio.mixed())]
 
 
@@ -49,7 +49,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0, help="of the splicing")
     options, rows = parser.parse_args(), []
     for case in cases(options.data, tuning=bool(options.tune), seed=options.seed):
-        turns = heard(case)
+        turns = heard_turns(case)
         for thresholds in options.tune or [voice_groups.SAME_VOICE]:
             voice_groups.SAME_VOICE = thresholds
             found = separate_voices(case.audio, turns, may_cut=True)

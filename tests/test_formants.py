@@ -25,7 +25,15 @@ def test_noise_on_the_valleys_floor_hardly_moves_the_ceiling():
     assert ceilings == pytest.approx([5500] * 50, abs=100)
 
 
-def test_an_f1_that_is_really_f2_is_found_among_enough_tokens():
-    f1_hz = np.array([450, 470, 430, 520, np.nan, 1010, 800, 300, 900])
-    vowels = np.array(["AO"] * 6 + ["AA", "IY", "IY"])
-    assert np.flatnonzero(mistracked(f1_hz, vowels)).tolist() == [5]
+@pytest.mark.parametrize(
+    ("vowel", "usual", "odd", "found"),
+    [
+        ("AO", (460, 850), (1010, 1600), True),
+        ("IY", (400, 2700), (450, 950), True),
+        ("IY", (400, 2700), (520, 1900), False),
+        ("UW", (350, 1800), (350, 850), False),
+    ],
+)
+def test_a_token_with_another_peak_for_a_formant_is_found(vowel, usual, odd, found):
+    hertz = np.array([*[usual] * 5, (np.nan, np.nan), odd])
+    assert mistracked(hertz, np.array([vowel] * 7)).tolist() == [False] * 6 + [found]

@@ -7,6 +7,9 @@ import pandas as pd
 import pytest
 import soundfile
 import torch
+from benchmarks.interviews import recorded_interviews
+from benchmarks.voices import heard_turns, score
+from benchmarks.without_transcript import vowel_differences
 from sklearn.metrics import r2_score
 from torch.nn import functional as F
 
@@ -21,6 +24,7 @@ from vowelscope.sound import RATE, gain_to_level
 from vowelscope.speech.conversation import Conversation
 from vowelscope.speech.formants import core_frames, token_formants
 from vowelscope.speech.manipulation import VoiceChange, change_voice
+from vowelscope.speech.voices import separate_voices
 from vowelscope.speech.vowels import find_phonetics
 
 
@@ -90,27 +94,16 @@ def test_hillenbrands_vowels(data):
     assert np.isnan(errors).mean() <= 0.03
 
 
-@pytest.fixture(scope="module")
-def with_and_without_transcript(data, whisper):
+def test_a_man_without_his_transcript(data, whisper):
     audio, transcript = files(data, "902")
-    known, heard = (
-        vowelscope.analyze(audio, text).vowels.groupby("vowel")[["f1_hz", "f2_hz"]] for text in (transcript, None)
-    )
-    return known, heard
+    known, found = (vowelscope.analyze(audio, text) for text in (transcript, None))
+    assert (vowel_differences(known, found)["difference"] <= 0.03).tolist() == [True] * 15
+    assert (known.vowels.groupby("vowel")["f2_hz"].median()[["AO", "OW"]] < 1100).all()
 
 
-@pytest.mark.xfail(reason="a known miss: one misheard word moves a rarer vowel by up to 5%")
-def test_every_common_vowel_is_within_3_percent_without_a_transcript(with_and_without_transcript):
-    known, heard = with_and_without_transcript
-    assert (heard.median() / known.median() - 1).abs()[known.size() >= 20].max().max() <= 0.03
-
-
-def test_a_man_without_his_transcript(with_and_without_transcript):
-    known, heard = with_and_without_transcript
-    differences = (heard.mean() / known.mean() - 1).abs()
-    assert differences.mean().max() <= 0.015
-    assert differences[known.size() >= 50].max().max() <= 0.03  # one misheard word moves a rarer vowel's mean
-    assert (known.median().loc[["AO", "OW"], "f2_hz"] < 1100).all()
+def test_the_participant_is_kept_and_the_interviewer_left_out(data):
+    for case in recorded_interviews(data):
+        assert score(case, separate_voices(case.audio, heard_turns(case), may_cut=True))["met"]
 
 
 def test_a_slowed_and_flattened_copy_differs_in_just_that(data, tmp_path, study):

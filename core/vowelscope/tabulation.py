@@ -67,7 +67,8 @@ def with_speech(
 
 
 def _plausible(vowels: pd.DataFrame) -> pd.DataFrame:
-    vowels.loc[mistracked(vowels["f1_hz"].to_numpy(), vowels["vowel"].to_numpy()), ["f1_hz", "f2_hz"]] = np.nan
+    formants = ["f1_hz", "f2_hz"]
+    vowels.loc[mistracked(vowels[formants].to_numpy(), vowels["vowel"].to_numpy()), formants] = np.nan
     return vowels
 
 

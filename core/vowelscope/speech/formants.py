@@ -15,7 +15,7 @@ _WINDOW_S = 0.025
 _WINDOW_REACH = 2  # frames on each side
 _SHORTEST_STRETCH = 3
 _HIGHEST_F1_SHARE = 0.22  # of the ceiling; above it the tracker has missed F1 and taken F2 for it
-_HIGHEST_F1_RATIO = 2  # to the median of the same vowel, for the same reason
+_MISTRACKED_OCTAVES = 1
 _VALLEY_DEPTH = 0.05  # of the lowest cost
 _CEILING_STEP_HZ = 25
 _TOKENS_PER_VOWEL = 5
@@ -79,13 +79,15 @@ def token_formants(core: np.ndarray) -> np.ndarray:
     return near.mean(0) if len(near) else middle
 
 
-def mistracked(f1_hz: np.ndarray, vowels: np.ndarray) -> np.ndarray:
-    """The tokens whose F1 is really their F2, as it can be in back vowels, where the two lie close."""
-    wrong = np.zeros(len(f1_hz), bool)
+def mistracked(hertz: np.ndarray, vowels: np.ndarray) -> np.ndarray:
+    """The tokens whose (F1, F2) lie so far from their vowel's usual ones that the tracker took other peaks for them."""
+    wrong = np.zeros(len(hertz), bool)
     for vowel in set(vowels):
-        tokens = (vowels == vowel) & np.isfinite(f1_hz)
+        tokens = (vowels == vowel) & np.isfinite(hertz).all(1)
         if tokens.sum() >= _TOKENS_PER_VOWEL:
-            wrong[tokens] = f1_hz[tokens] > _HIGHEST_F1_RATIO * np.median(f1_hz[tokens])
+            f1, f2 = np.log2(hertz[tokens] / np.median(hertz[tokens], 0)).T
+            # From "pool" to "dude", UW's F2 really does span an octave.
+            wrong[tokens] = (f1 > _MISTRACKED_OCTAVES) | ((np.abs(f2) > _MISTRACKED_OCTAVES) & (vowel != "UW"))
     return wrong
 
 

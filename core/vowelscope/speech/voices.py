@@ -17,6 +17,7 @@ _WIDE_S, _NEAR_S = 0.75, 0.24  # on each side of a cell: to tell what a voice is
 _TELLING_TURN_S = 0.8  # a word on its own says little about the voice, and such words resemble one another
 _SWITCH_COST = 0.6
 _CHANNEL_LEAD_DB = 20
+_CHANNEL_WEIGHT = 0.4  # so that the other microphone's noise, in a short pause, does not take the turn
 
 
 def separate_voices(audio: Audio, turns: Sequence[Turn], *, may_cut: bool) -> list[Turn]:
@@ -58,7 +59,7 @@ def _by_channel(audio: Audio, edges: Sequence[np.ndarray]) -> np.ndarray:
     peaks = [np.percentile(frame_levels_db(channel, frame_s=0.1), 98) for channel in audio.channels]
     cells = [audio.cut(start, end) for times in edges for start, end in pairwise(times)]
     levels = 10 * np.log10([np.square(cell).mean(1) + 1e-12 for cell in cells]) - peaks
-    return (levels - levels.max(1, keepdims=True)).clip(-_CHANNEL_LEAD_DB) / _CHANNEL_LEAD_DB
+    return _CHANNEL_WEIGHT * ((levels - levels.max(1, keepdims=True)) / _CHANNEL_LEAD_DB).clip(-1)
 
 
 def _by_sound(audio: Audio, edges: Sequence[np.ndarray]) -> np.ndarray:
