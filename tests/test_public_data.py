@@ -98,7 +98,10 @@ def test_a_man_without_his_transcript(data, whisper):
     audio, transcript = files(data, "902")
     known, found = (vowelscope.analyze(audio, text) for text in (transcript, None))
     assert (vowel_differences(known, found)["difference"] <= 0.03).tolist() == [True] * 15
-    assert (known.vowels.groupby("vowel")["f2_hz"].median()[["AO", "OW"]] < 1100).all()
+    known, found = (analysis.vowels.groupby("vowel")[["f1_hz", "f2_hz"]] for analysis in (known, found))
+    assert (found.mean() / known.mean() - 1).abs().mean().max() <= 0.015
+    assert (found.median() / known.median() - 1).abs()[known.size() >= 20].max().max() <= 0.03
+    assert (known.median().loc[["AO", "OW"], "f2_hz"] < 1100).all()
 
 
 def test_the_participant_is_kept_and_the_interviewer_left_out(data):

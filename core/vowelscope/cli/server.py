@@ -41,8 +41,7 @@ def serve(
     if allow and not (secrets and secrets.is_file()):
         raise VowelscopeError("--allow needs a login; give --secrets, a file with Streamlit's [auth] section.")
     study = open_study(folder, must_exist=False).folder if folder else None
-    hosting = Hosting(study, demo, frozenset(map(str.lower, allow)))
-    os.environ.update(hosting.to_environment())
+    os.environ.update(Hosting(study, demo, frozenset(allow)).to_environment())
     options = {
         "server.address": host,
         "server.port": port,
@@ -57,4 +56,4 @@ def serve(
 
     sys.argv = [str(ROOT / "app.py")]  # Streamlit reads its settings from beside the launcher
     with suppress(KeyboardInterrupt):
-        build_site(hosting, open_browser=browser and is_loopback(host)).run(config=options)
+        build_site(Hosting.from_environment(), open_browser=browser and is_loopback(host)).run(config=options)

@@ -73,8 +73,8 @@ def add_recordings(workspace: Workspace) -> None:
 def _promise(workspace: Workspace) -> str:
     if workspace.visitor:
         return (
-            f"Up to {limits.VISITOR_AUDIO_S // 60} minutes. It goes to this server, "
-            "only you see it, and it is deleted when you leave or reload."
+            f"One recording, of up to {limits.VISITOR_AUDIO_S // 60} minutes and {limits.VISITOR_UPLOAD_MB} MB. "
+            "It goes to this server, only you see it, and it is deleted when you leave or reload."
         )
     return (
         "Any common audio or video file. Without a transcript, the words are found here; nothing leaves this machine."

@@ -49,11 +49,9 @@ def _turns_taken(groups: np.ndarray, cell_s: float) -> np.ndarray:
 
 def _same_voice(alike: np.ndarray, turns: np.ndarray) -> tuple[int, int] | None:
     same = alike > np.interp(turns, _TURNS, SAME_VOICE)
-    if same.any():
-        return divmod(int(np.where(same, alike, -np.inf).argmax()), len(alike))
-    if len(alike) > 2 and alike.max() > _THIRD_VOICE:
-        return divmod(int(alike.argmax()), len(alike))
-    return None
+    if not same.any() and len(alike) > 2:
+        same = alike > _THIRD_VOICE
+    return divmod(int(np.where(same, alike, -np.inf).argmax()), len(alike)) if same.any() else None
 
 
 def _sums(cells: np.ndarray, groups: np.ndarray) -> np.ndarray:
