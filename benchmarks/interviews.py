@@ -17,7 +17,6 @@ from vowelscope.sound import RATE, gain_to_level
 from vowelscope.speech.activity import find_speech
 
 PARTICIPANT, INTERVIEWER = "Participant", "Interviewer"
-_TRANSCRIBED_CLIPS = 24  # about five minutes
 _MARGIN_S = 0.06
 
 
@@ -42,10 +41,11 @@ def cases(data: Path, *, tuning: bool, seed: int) -> Iterator[Case]:
         yield from _meetings(data)
 
 
-def transcribed_cases(data: Path) -> Iterator[Case]:
+def transcribed_cases(data: Path, passage: slice) -> Iterator[Case]:
     """Each reader of the figures' half, asked by the next of their sex, with the text of every turn."""
     rng, readers = np.random.default_rng(2), _clips_by_reader(data, tuning=False)
-    said = {reader: list(_worded_utterances(clips[:_TRANSCRIBED_CLIPS])) for reader, clips in readers.items()}
+    readers = {reader: clips[passage] for reader, clips in readers.items() if clips[passage]}
+    said = {reader: list(_worded_utterances(clips)) for reader, clips in readers.items()}
     for reader, clips in readers.items():
         alike = [other for other in readers if readers[other][0].sex == clips[0].sex]
         asking = alike[(alike.index(reader) + 1) % len(alike)]

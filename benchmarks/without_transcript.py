@@ -14,6 +14,7 @@ from vowelscope.inputs.transcripts import Turn
 from vowelscope.result import Analysis
 from vowelscope.sound import RATE
 
+_PASSAGES = (slice(24), slice(24, 48))  # of each reader's clips: up to five minutes each
 _TOKENS = [0, 9, 19, 49, float("inf")]
 
 
@@ -39,7 +40,7 @@ def compare(case: Case) -> pd.DataFrame:
 
 if __name__ == "__main__":
     data = Path(sys.argv[1])
-    for interviews in (recorded_interviews(data), transcribed_cases(data)):
+    for interviews in (recorded_interviews(data), *(transcribed_cases(data, passage) for passage in _PASSAGES)):
         vowels = pd.concat(map(compare, interviews))
         by_tokens = vowels.groupby(pd.cut(vowels["tokens"], _TOKENS))["difference"]
         print(by_tokens.agg(["size", "mean", "max", ("within 3%", lambda d: (d <= 0.03).sum())]).round(4), flush=True)

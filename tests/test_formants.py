@@ -4,7 +4,8 @@ from speech_samples import ROWS, SAMPLES
 
 from vowelscope.sound import RATE
 from vowelscope.speech.alignment import align
-from vowelscope.speech.formants import CEILINGS_HZ, best_ceiling, mistracked
+from vowelscope.speech.ceiling import CEILINGS_HZ, best_ceiling
+from vowelscope.speech.formants import measure, mistracked, on_grid
 
 
 def test_vowels_lie_where_they_do_wherever_the_utterance_was_cut():
@@ -16,6 +17,20 @@ def test_vowels_lie_where_they_do_wherever_the_utterance_was_cut():
 
     for earlier_s in (0.01, 0.02, 0.04):
         assert np.isclose(vowel_starts(start_s - earlier_s), vowel_starts(start_s)).mean() > 0.8
+
+
+def test_a_vowels_formants_are_the_same_wherever_the_utterance_was_cut():
+    start_s, end_s, _, text = ROWS[2]
+    start_s = round(start_s, 2)
+    vowels = align(SAMPLES[round(start_s * RATE) : round(end_s * RATE)], text).vowels
+
+    def tokens(earlier_s, later_s):
+        clip = SAMPLES[round((start_s - earlier_s) * RATE) : round((end_s + later_s) * RATE)]
+        moved = [vowel.shifted(earlier_s) for vowel in vowels]
+        return measure(*on_grid(clip, moved, start_s - earlier_s), 5000).tokens
+
+    for cut in np.random.default_rng(0).uniform(0, 0.1, (10, 2)).round(3):
+        assert tokens(*cut) == pytest.approx(tokens(0, 0), rel=0.005)
 
 
 def test_noise_on_the_valleys_floor_hardly_moves_the_ceiling():

@@ -22,7 +22,6 @@ from vowelscope.networks.bundle import load_bundle
 from vowelscope.phonetics import Alignment, Span
 from vowelscope.sound import RATE, gain_to_level
 from vowelscope.speech.conversation import Conversation
-from vowelscope.speech.formants import core_frames, token_formants
 from vowelscope.speech.manipulation import VoiceChange, change_voice
 from vowelscope.speech.voices import separate_voices
 from vowelscope.speech.vowels import find_phonetics
@@ -82,12 +81,8 @@ def test_hillenbrands_vowels(data):
         conversation = Conversation(
             talker, audio.duration_s, [turn], [audio.mixed()], "A", alignments={0: Alignment([], spans)}
         )
-        (track,) = find_phonetics(conversation, None).tracks
-        errors.append(
-            np.abs(
-                [token_formants(core_frames(track, *span[1:])) for span in spans] - truth[["f1_hz", "f2_hz"]].to_numpy()
-            )
-        )
+        (formants,) = find_phonetics(conversation, None).formants
+        errors.append(np.abs(formants.tokens - truth[["f1_hz", "f2_hz"]].to_numpy()))
     errors = np.concatenate(errors)
     assert (np.nanmean(errors, 0) <= [14, 45]).all()
     assert (errors > [100, 250]).any(1).mean() <= 0.015

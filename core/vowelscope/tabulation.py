@@ -10,7 +10,7 @@ from vowelscope.explain.saliency import Heard
 from vowelscope.phonetics import VOWEL_CLASSES
 from vowelscope.result import Analysis
 from vowelscope.speech.conversation import Conversation
-from vowelscope.speech.formants import core_frames, mistracked, token_formants
+from vowelscope.speech.formants import mistracked
 from vowelscope.speech.utterance_sums import utterance_sums
 from vowelscope.speech.voice_frames import VoiceFrames
 from vowelscope.speech.vowels import Phonetics
@@ -43,13 +43,13 @@ def with_speech(
 ) -> Analysis:
     turns = pd.DataFrame(conversation.turns)
     words, vowels = [], []
-    for index, (start_s, alignment, track) in enumerate(
-        zip(analysis.utterances["start_s"], phonetics.alignments, phonetics.tracks, strict=True)
+    for index, (start_s, alignment, formants) in enumerate(
+        zip(analysis.utterances["start_s"], phonetics.alignments, phonetics.formants, strict=True)
     ):
         if alignment:
             words += [(index, *word.shifted(start_s)) for word in alignment.words]
             vowels += [
-                (index, *v.shifted(start_s), *token_formants(core_frames(track, *v[1:]))) for v in alignment.vowels
+                (index, *v.shifted(start_s), *hertz) for v, hertz in zip(alignment.vowels, formants.tokens, strict=True)
             ]
     return replace(
         analysis,
@@ -58,7 +58,7 @@ def with_speech(
         utterances=analysis.utterances.assign(text=turns["text"].to_numpy()[conversation.own_turns]),
         words=pd.DataFrame(words, columns=analysis.words.columns) if words else analysis.words,
         vowels=_plausible(pd.DataFrame(vowels, columns=analysis.vowels.columns)) if vowels else analysis.vowels,
-        tracks=_voiced_tracks(voices, phonetics.tracks),
+        tracks=_voiced_tracks(voices, [formants.track for formants in phonetics.formants]),
         sums=utterance_sums(conversation, voices, phonetics.alignments),
         ceiling_hz=phonetics.ceiling_hz,
         notices=list(dict.fromkeys([*conversation.notices, *phonetics.notices])),
