@@ -89,6 +89,11 @@ def _readers(data: Path, tuning: bool, rng: np.random.Generator) -> Iterator[Cas
     for a, b, c in (rng.choice(readers, 3, replace=False) for _ in range(10)):
         both = itertools.chain(*(_dialogue(said[a], said[asking], 8, rng) for asking in (b, c)))
         yield _joined("three voices", both, (0.3, 1.5), rng)
+    for a, b in same[::2]:
+        elsewhere = degrade(speech[a][: 180 * RATE], rng)
+        moved = _utterances(elsewhere * gain_to_level([elsewhere]) / gain_to_level([speech[a]]))
+        both = itertools.chain(*(_dialogue(answers, said[b], 6, rng) for answers in (said[a], moved)))
+        yield _joined("same sex, moving halfway", both, (0.3, 1.5), rng)
 
 
 def _studio_voices(data: Path, tuning: bool, rng: np.random.Generator) -> Iterator[Case]:

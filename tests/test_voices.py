@@ -36,6 +36,16 @@ def test_a_sound_that_keeps_taking_turns_is_a_person_and_one_passage_is_not(turn
     assert len(voice_centres(cells, 0.125, lambda centres: (cells @ centres.T).argmax(1))) == voices
 
 
+def test_a_speaker_whose_sound_changes_halfway_stays_one_beside_the_interviewer():
+    rng, (before, after, asking) = np.random.default_rng(0), np.zeros((3, 32))
+    before[0], after[:2], asking[2] = 1, [0.45, 0.89], 1
+    cells = np.array(([asking] * 20 + [before] * 80) * 6 + ([asking] * 20 + [after] * 80) * 6)
+    cells += rng.normal(0, 0.05, cells.shape)
+    centres = voice_centres(cells, 0.125, lambda centres: (cells @ centres.T).argmax(1))
+    assert len(centres) == 2
+    assert (centres @ before).argmax() == (centres @ after).argmax() != (centres @ asking).argmax()
+
+
 def test_single_words_join_their_own_speakers_utterance():
     times = [(0, 0.4, "A"), (0.9, 2.5, "A"), (2.8, 4.5, "A"), (4.7, 5, "B"), (6, 6.3, "B")]
     joined = join_fragments([Turn(*turn, "") for turn in times])

@@ -1,6 +1,7 @@
 """How many voices a recording has, and what each sounds like, from the embeddings of its cells."""
 
 from collections.abc import Callable
+from itertools import combinations
 
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
@@ -39,12 +40,19 @@ def _first_groups(cells: np.ndarray) -> np.ndarray:
 
 
 def _turns_taken(groups: np.ndarray, cell_s: float) -> np.ndarray:
-    """For each pair of groups, how much they take turns as two people do."""
-    seconds = np.bincount(groups) * cell_s
-    starts = np.bincount(groups[np.diff(groups, prepend=-1) != 0])
-    turns = np.minimum(starts, seconds / max(_TURN_S, _TURN_SHARE * seconds.sum()))
-    briskness = np.minimum(_LONGEST_QUESTION_S * starts / seconds, 1)
-    return np.minimum.outer(turns, turns) * np.maximum.outer(briskness, briskness)
+    """For each pair of groups, how much they take turns with each other, as two people do."""
+    seconds, order = np.bincount(groups) * cell_s, _without_repeats(groups)
+    full_turns = seconds / max(_TURN_S, _TURN_SHARE * seconds.sum())
+    turns = np.zeros((len(seconds), len(seconds)))
+    for pair in map(list, combinations(range(len(seconds)), 2)):
+        starts = np.bincount(_without_repeats(order[np.isin(order, pair)]))[pair]
+        briskness = min((_LONGEST_QUESTION_S * starts / seconds[pair]).max(), 1)
+        turns[pair, pair[::-1]] = np.minimum(starts, full_turns[pair]).min() * briskness
+    return turns
+
+
+def _without_repeats(groups: np.ndarray) -> np.ndarray:
+    return groups[np.diff(groups, prepend=-1) != 0]
 
 
 def _same_voice(alike: np.ndarray, turns: np.ndarray) -> tuple[int, int] | None:
