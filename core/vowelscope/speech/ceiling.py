@@ -9,11 +9,11 @@ from vowelscope.sound import FRAME_S, FRAME_SAMPLES, RATE, runs
 from vowelscope.speech.formants import TOKENS_PER_VOWEL, burg, core_frames, token_formants, voice_like
 from vowelscope.workers import start_each
 
-CEILINGS_HZ = tuple(range(4500, 6751, 250))
+CEILINGS_HZ = tuple(range(4500, 6751, 450))
 _USUAL_CEILING_HZ = 5500
 _STEP_HZ = 50  # a frame then holds a whole number of resampled samples
-_VALLEY_DEPTH = 0.05  # of the lowest cost
-_SAMPLE_TOKENS, _FEWEST_AGREEING_TOKENS = 240, 60
+_VALLEY_DEPTH = 0.1  # of the lowest cost
+_SAMPLE_TOKENS, _FEWEST_AGREEING_TOKENS = 480, 60
 _SHORTEST_TOKEN_S = 0.065
 _MARGIN_FRAMES = 2
 _DRAWN_STRETCH_S = 0.5
