@@ -30,7 +30,9 @@ def speaker_table(speakers: pd.DataFrame) -> str | None:
             for name, layout in _MEASURES.items()
         }
         | {
-            name: number(f"Score, n = {name[6:]}", format="%.2f", help="A model score, not a probability.")
+            name: number(
+                f"Score {name[6:]}", format="%.2f", help=f"From windows of {name[6:]} utterances. Not a probability."
+            )
             for name in speakers
             if name.startswith("score_")
         }

@@ -21,7 +21,7 @@ def show_voices(workspace: Workspace, analysis: Analysis) -> None:
     turns = analysis.turns.assign(length_s=analysis.turns["end_s"] - analysis.turns["start_s"])
     voices, guessed = sorted(turns["speaker"].unique()), analysis.participant.startswith("Voice ")
     title = f"Measuring {literal(analysis.participant)}" + (
-        f", one of {len(voices)} voices" if len(voices) > 1 else ", the only voice"
+        f", one of {len(voices)} voices" if len(voices) > 1 else ", the only voice" + " found" * guessed
     )
     with st.expander(
         title + (". Check that it is the right person." if guessed and len(voices) > 1 else ""),

@@ -9,6 +9,7 @@ from plotly.graph_objects import Figure
 
 from vowelscope.figures import palette
 from vowelscope.figures.charts import Trace, axis, chart, error_bars, in_panel, panels, scatter
+from vowelscope.figures.label_sides import label_sides
 from vowelscope.phonetics import SEXES, VOWELS
 from vowelscope.research.ranges import reference_data
 from vowelscope.research.vowel_shifts import FORMANTS, SCALES, rescale
@@ -17,6 +18,7 @@ from vowelscope.statistics import t_quantile
 
 _OUTLINE = ["IY", "EY", "AE", "AA", "AO", "OW", "UW", "IY"]
 _MOST_TOKENS = 700
+_GROUP_LABEL, _SPEAKER_LABEL = (0.16, 0.045), (0.09, 0.08)  # width and height, as shares of the means' range
 _MARGIN_S = 0.03  # around a token, or the shortest are only a click
 
 
@@ -46,7 +48,8 @@ def speaker_chart(analysis: Analysis, scale: str = "Hz") -> Figure:
         traces += [_outline(readers, palette.NEUTRAL, name, "dash"), _symbols(readers, palette.NEUTRAL, 13)]
     traces += [
         _outline(means, palette.PERSON, "This person's means", "solid"),
-        _symbols(means, None, 21, examples=True),
+        scatter(means["f2_hz"], means["f1_hz"], palette.PERSON, marker={"size": 9}, hoverinfo="skip"),
+        _labels_beside(means, 21, _SPEAKER_LABEL),
     ]
     x, y = (
         axis | {"autorange": False, "range": _reversed_range(tokens[column], means[column])}
@@ -94,9 +97,7 @@ def group_chart(means: pd.DataFrame, groups: Sequence[str], scale: str) -> Figur
             ]
             centres.append(centre)
         traces += [_arrows(*centres) | own] if len(centres) == 2 else []
-        topmost = pd.concat(centres).sort_values("f1_hz").groupby(level=0).head(1)
-        raised = {"mode": "markers+text", "marker": {"size": 16, "opacity": 0}, "textposition": "top center"}
-        traces.append(_symbols(topmost, None, 17, examples=True) | own | raised)
+        traces.append(_labels_beside(pd.concat(centres), 17, _GROUP_LABEL) | own)
     return chart(traces, height=660, **layout)
 
 
@@ -139,6 +140,15 @@ def _symbols(means: pd.DataFrame, colour: str | None, size: int, *, examples: bo
     return scatter(
         means["f2_hz"], means["f1_hz"], palette.NEUTRAL, mode="text", text=labels, textfont=font, hoverinfo="skip"
     )
+
+
+def _labels_beside(means: pd.DataFrame, size: int, share: tuple[float, float]) -> Trace:
+    """A vowel with several means is named at the first."""
+    places = means[FORMANTS[::-1]].to_numpy() * [-1.0, 1.0]
+    places /= (np.ptp(places, axis=0) + 1e-9) * share
+    named = ~means.index.duplicated()
+    beside = {"marker": {"size": 14, "opacity": 0}, "textposition": label_sides(places[named], places)}
+    return _symbols(means[named], None, size, examples=True) | {"mode": "markers+text"} | beside
 
 
 def _ellipses(clouds: Sequence[np.ndarray], colour: str) -> Trace:
