@@ -2,10 +2,11 @@ import numpy as np
 import pytest
 from speech_samples import ROWS, SAMPLES
 
+from vowelscope.phonetics import Span
 from vowelscope.sound import RATE
 from vowelscope.speech.alignment import align
 from vowelscope.speech.ceiling import CEILINGS_HZ, best_ceiling
-from vowelscope.speech.formants import measure, mistracked, on_grid
+from vowelscope.speech.formants import measure, mistracked, on_grid, sounding
 
 
 def test_vowels_lie_where_they_do_wherever_the_utterance_was_cut():
@@ -31,6 +32,14 @@ def test_a_vowels_formants_are_the_same_wherever_the_utterance_was_cut():
 
     for cut in np.random.default_rng(0).uniform(0, 0.1, (10, 2)).round(3):
         assert tokens(*cut) == pytest.approx(tokens(0, 0), rel=0.005)
+
+
+def test_breath_before_a_vowel_is_not_measured_as_the_vowel():
+    clip = np.random.default_rng(0).normal(0, 0.02, RATE // 2)
+    clip[round(0.3 * RATE) :] += 0.2 * np.sin(2 * np.pi * 500 * np.arange(round(0.2 * RATE)) / RATE)
+    breathy, past_the_end = sounding(clip, [Span("AE", 0, 0.45), Span("IY", 0.6, 0.7)])
+    assert breathy[1:] == pytest.approx((0.3, 0.45))
+    assert past_the_end == Span("IY", 0.6, 0.7)
 
 
 def test_noise_on_the_valleys_floor_hardly_moves_the_ceiling():

@@ -16,6 +16,7 @@ _WINDOW_S = 0.025
 _PADDING_S = _WINDOW_S - FRAME_S / 4  # Praat centres as many windows as fit: with this, one on each frame
 _WINDOW_REACH = 2  # frames on each side
 _SHORTEST_STRETCH = 3
+_SOUNDING_DB = 15  # below a vowel's loudest frame
 _HIGHEST_F1_SHARE = 0.22  # of the ceiling; above it the tracker has missed F1 and taken F2 for it
 _MISTRACKED_OCTAVES = 1
 
@@ -31,6 +32,17 @@ def on_grid(clip: np.ndarray, vowels: Sequence[Span], start_s: float) -> tuple[n
     """Moved by under half a frame, onto the recording's frames: Burg's values jump with a window's exact place."""
     lead = (round(start_s * RATE) + FRAME_SAMPLES // 2) % FRAME_SAMPLES - FRAME_SAMPLES // 2
     return np.roll(clip, lead), [vowel.shifted(lead / RATE) for vowel in vowels]
+
+
+def sounding(clip: np.ndarray, vowels: Sequence[Span]) -> list[Span]:
+    """Each vowel without the breath or silence that the aligner often adds at an utterance's edge."""
+    levels, trimmed = _low_levels_db(clip), []
+    for vowel in vowels:
+        first = max(round(vowel.start_s / FRAME_S), 0)
+        own = levels[first : round(vowel.end_s / FRAME_S)]
+        loud = first + np.flatnonzero(own > own.max(initial=-200) - _SOUNDING_DB)
+        trimmed.append(Span(vowel.label, loud[0] * FRAME_S, (loud[-1] + 1) * FRAME_S) if len(loud) else vowel)
+    return trimmed
 
 
 def measure(clip: np.ndarray, vowels: Sequence[Span], ceiling_hz: int) -> Formants:
@@ -61,10 +73,14 @@ def _track(clip: np.ndarray, vowels: Sequence[Span], ceiling_hz: int) -> np.ndar
 
 
 def voice_like(clip: np.ndarray, range_db: float = 20) -> np.ndarray:
-    """The frames that are near the clip's loudest below 1 kHz, where fricatives have little."""
-    low = clip[: len(clip) // 8 * 8].reshape(-1, 8).mean(1)
-    levels = frame_levels_db(low, frame_s=FRAME_S / 8)
+    """The frames that are near the clip's loudest."""
+    levels = _low_levels_db(clip)
     return levels > levels.max(initial=-200) - range_db
+
+
+def _low_levels_db(clip: np.ndarray) -> np.ndarray:
+    """Of each frame below 1 kHz, where fricatives and breath have little."""
+    return frame_levels_db(clip[: len(clip) // 8 * 8].reshape(-1, 8).mean(1), frame_s=FRAME_S / 8)
 
 
 def burg(samples: np.ndarray, ceiling_hz: int, step_s: float) -> np.ndarray:
