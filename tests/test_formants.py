@@ -6,7 +6,7 @@ from vowelscope.phonetics import Span
 from vowelscope.sound import RATE
 from vowelscope.speech.alignment import align
 from vowelscope.speech.ceiling import CEILINGS_HZ, best_ceiling
-from vowelscope.speech.formants import measure, mistracked, on_grid, sounding
+from vowelscope.speech.formants import measure, mistracked, on_grid
 
 
 def test_vowels_lie_where_they_do_wherever_the_utterance_was_cut():
@@ -28,7 +28,7 @@ def test_a_vowels_formants_are_the_same_wherever_the_utterance_was_cut():
     def tokens(earlier_s, later_s):
         clip = SAMPLES[round((start_s - earlier_s) * RATE) : round((end_s + later_s) * RATE)]
         moved = [vowel.shifted(earlier_s) for vowel in vowels]
-        return measure(*on_grid(clip, moved, start_s - earlier_s), 5000).tokens
+        return measure(on_grid(clip, moved, start_s - earlier_s), 5000).tokens
 
     for cut in np.random.default_rng(0).uniform(0, 0.1, (10, 2)).round(3):
         assert tokens(*cut) == pytest.approx(tokens(0, 0), rel=0.005)
@@ -37,7 +37,7 @@ def test_a_vowels_formants_are_the_same_wherever_the_utterance_was_cut():
 def test_breath_before_a_vowel_is_not_measured_as_the_vowel():
     clip = np.random.default_rng(0).normal(0, 0.02, RATE // 2)
     clip[round(0.3 * RATE) :] += 0.2 * np.sin(2 * np.pi * 500 * np.arange(round(0.2 * RATE)) / RATE)
-    breathy, past_the_end = sounding(clip, [Span("AE", 0, 0.45), Span("IY", 0.6, 0.7)])
+    breathy, past_the_end = on_grid(clip, [Span("AE", 0, 0.45), Span("IY", 0.6, 0.7)], 0).vowels
     assert breathy[1:] == pytest.approx((0.3, 0.45))
     assert past_the_end == Span("IY", 0.6, 0.7)
 

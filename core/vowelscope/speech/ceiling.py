@@ -6,7 +6,7 @@ import numpy as np
 
 from vowelscope.phonetics import Span
 from vowelscope.sound import FRAME_S, FRAME_SAMPLES, RATE, runs
-from vowelscope.speech.formants import TOKENS_PER_VOWEL, burg, core_frames, token_formants, voice_like
+from vowelscope.speech.formants import TOKENS_PER_VOWEL, Spoken, burg, core_frames, token_formants, voice_like
 from vowelscope.workers import start_each
 
 CEILINGS_HZ = tuple(range(4500, 6751, 450))
@@ -20,14 +20,15 @@ _DRAWN_STRETCH_S = 0.5
 _GOLDEN = 0.618034  # its multiples spread evenly
 
 
-def fit_ceiling(clips: Sequence[np.ndarray], vowels: Sequence[Sequence[Span]], starts_s: Sequence[float]) -> int:
+def fit_ceiling(utterances: Sequence[Spoken]) -> int:
     """Tries each ceiling on a sample of vowels, cut out and joined. Loud stretches stand in for want of words."""
-    if not any(vowels):
-        vowels = [[Span("", *(run * FRAME_S)) for run in runs(voice_like(clip, 10))] for clip in clips]
+    if not any(spoken.vowels for spoken in utterances):
+        utterances = [spoken._replace(vowels=_loud_stretches(spoken.samples())) for spoken in utterances]
     pieces, spans, at_s = [], [], 0.0
-    for index, span in _sample(vowels, starts_s):
+    for spoken, span in _sample(utterances):
         first = max(round(span.start_s / FRAME_S) - _MARGIN_FRAMES, 0)
-        piece = clips[index][first * FRAME_SAMPLES : (round(span.end_s / FRAME_S) + _MARGIN_FRAMES) * FRAME_SAMPLES]
+        last = round(span.end_s / FRAME_S) + _MARGIN_FRAMES
+        piece = spoken.samples()[first * FRAME_SAMPLES : last * FRAME_SAMPLES]
         pieces.append(np.pad(piece, (0, -len(piece) % (2 * FRAME_SAMPLES))))  # so that no token moves the next's frames
         spans.append(span.shifted(at_s - first * FRAME_S))
         at_s += len(pieces[-1]) / RATE
@@ -38,15 +39,19 @@ def fit_ceiling(clips: Sequence[np.ndarray], vowels: Sequence[Sequence[Span]], s
     return best_ceiling(np.array([cost or (np.nan, np.nan) for cost in costs]))
 
 
-def _sample(vowels: Sequence[Sequence[Span]], starts_s: Sequence[float]) -> list[tuple[int, Span]]:
+def _loud_stretches(clip: np.ndarray) -> list[Span]:
+    return [Span("", *(run * FRAME_S)) for run in runs(voice_like(clip, 10))]
+
+
+def _sample(utterances: Sequence[Spoken]) -> list[tuple[Spoken, Span]]:
     """Drawn by their time in the recording, so that a word more or less leaves the rest of the sample as it is."""
 
-    def lot(token: tuple[int, Span]) -> float:
-        index, (_, start_s, end_s) = token
-        return (starts_s[index] + (start_s + end_s) / 2) // _DRAWN_STRETCH_S * _GOLDEN % 1
+    def lot(token: tuple[Spoken, Span]) -> float:
+        spoken, (_, start_s, end_s) = token
+        return (spoken.start_s + (start_s + end_s) / 2) // _DRAWN_STRETCH_S * _GOLDEN % 1
 
-    tokens = [(index, span) for index, spans in enumerate(vowels) for span in spans]
-    long = [(index, span) for index, span in tokens if span.end_s - span.start_s > _SHORTEST_TOKEN_S]
+    tokens = [(spoken, span) for spoken in utterances for span in spoken.vowels]
+    long = [(spoken, span) for spoken, span in tokens if span.end_s - span.start_s > _SHORTEST_TOKEN_S]
     return sorted(long or tokens, key=lot)[:_SAMPLE_TOKENS]
 
 

@@ -28,13 +28,26 @@ class Formants(NamedTuple):
     tokens: np.ndarray  # for each vowel
 
 
-def on_grid(clip: np.ndarray, vowels: Sequence[Span], start_s: float) -> tuple[np.ndarray, list[Span]]:
-    """Moved by under half a frame, onto the recording's frames: Burg's values jump with a window's exact place."""
+class Spoken(NamedTuple):
+    """An utterance moved onto the recording's frames, since Burg's values jump with a window's exact place."""
+
+    clip: np.ndarray
+    start_s: float
+    lead: int  # samples, under half a frame either way
+    vowels: Sequence[Span] = ()
+
+    def samples(self) -> np.ndarray:
+        """Not kept, or a long recording would be in memory twice."""
+        return np.roll(self.clip, self.lead)
+
+
+def on_grid(clip: np.ndarray, vowels: Sequence[Span], start_s: float) -> Spoken:
     lead = (round(start_s * RATE) + FRAME_SAMPLES // 2) % FRAME_SAMPLES - FRAME_SAMPLES // 2
-    return np.roll(clip, lead), [vowel.shifted(lead / RATE) for vowel in vowels]
+    spoken = Spoken(clip, start_s, lead)
+    return spoken._replace(vowels=_sounding(spoken.samples(), [vowel.shifted(lead / RATE) for vowel in vowels]))
 
 
-def sounding(clip: np.ndarray, vowels: Sequence[Span]) -> list[Span]:
+def _sounding(clip: np.ndarray, vowels: Sequence[Span]) -> list[Span]:
     """Each vowel without the breath or silence that the aligner often adds at an utterance's edge."""
     levels, trimmed = _low_levels_db(clip), []
     for vowel in vowels:
@@ -45,9 +58,9 @@ def sounding(clip: np.ndarray, vowels: Sequence[Span]) -> list[Span]:
     return trimmed
 
 
-def measure(clip: np.ndarray, vowels: Sequence[Span], ceiling_hz: int) -> Formants:
-    track = _track(clip, vowels, ceiling_hz)
-    return Formants(track, np.reshape([token_formants(core_frames(track, vowel)) for vowel in vowels], (-1, 2)))
+def measure(spoken: Spoken, ceiling_hz: int) -> Formants:
+    track = _track(spoken.samples(), spoken.vowels, ceiling_hz)
+    return Formants(track, np.reshape([token_formants(core_frames(track, vowel)) for vowel in spoken.vowels], (-1, 2)))
 
 
 def unmeasured(clip: np.ndarray, vowels: Sequence[Span] = ()) -> Formants:

@@ -10,7 +10,7 @@ from vowelscope.phonetics import Alignment
 from vowelscope.speech.alignment import align, dictionary_share
 from vowelscope.speech.ceiling import fit_ceiling
 from vowelscope.speech.conversation import Conversation
-from vowelscope.speech.formants import Formants, measure, on_grid, sounding, unmeasured
+from vowelscope.speech.formants import Formants, measure, on_grid, unmeasured
 from vowelscope.workers import start_each, worker_count
 
 _CHECKED_UTTERANCES = 16
@@ -65,11 +65,10 @@ def _formants(
     starts_s: Sequence[float],
     ceiling_hz: int | None,
 ) -> tuple[list[Formants], int]:
-    aligned = map(on_grid, clips, [alignment.vowels if alignment else [] for alignment in alignments], starts_s)
-    spoken = [(clip, sounding(clip, vowels)) for clip, vowels in aligned]
-    ceiling_hz = ceiling_hz or fit_ceiling([clip for clip, _ in spoken], [vowels for _, vowels in spoken], starts_s)
-    found = start_each(measure, [(*utterance, ceiling_hz) for utterance in spoken], per_task=8)
-    return [formants or unmeasured(*utterance) for formants, utterance in zip(found, spoken, strict=True)], ceiling_hz
+    spoken = list(map(on_grid, clips, [alignment.vowels if alignment else [] for alignment in alignments], starts_s))
+    ceiling_hz = ceiling_hz or fit_ceiling(spoken)
+    found = start_each(measure, [(utterance, ceiling_hz) for utterance in spoken], per_task=8)
+    return [formants or unmeasured(s.clip, s.vowels) for formants, s in zip(found, spoken, strict=True)], ceiling_hz
 
 
 def _is_english(texts: Sequence[str]) -> bool:
