@@ -34,6 +34,13 @@ def test_a_vowels_formants_are_the_same_wherever_the_utterance_was_cut():
         assert tokens(*cut) == pytest.approx(tokens(0, 0), rel=0.005)
 
 
+def test_a_piece_is_that_slice_of_the_moved_clip():
+    rng = np.random.default_rng(0)
+    for start_s, (start, stop) in zip(rng.random(50), np.sort(rng.integers(0, 500, (50, 2))), strict=True):
+        spoken = on_grid(rng.normal(size=400), [], start_s)
+        assert np.array_equal(spoken.piece(start, stop), spoken.samples()[start:stop])
+
+
 def test_breath_before_a_vowel_is_not_measured_as_the_vowel():
     clip = np.random.default_rng(0).normal(0, 0.02, RATE // 2)
     clip[round(0.3 * RATE) :] += 0.2 * np.sin(2 * np.pi * 500 * np.arange(round(0.2 * RATE)) / RATE)

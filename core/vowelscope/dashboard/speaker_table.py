@@ -31,7 +31,7 @@ def speaker_table(speakers: pd.DataFrame) -> str | None:
         }
         | {
             name: number(
-                f"Score {name[6:]}", format="%.2f", help=f"From windows of {name[6:]} utterances. Not a probability."
+                f"Score n={name[6:]}", format="%.2f", help=f"From windows of {name[6:]} utterances. Not a probability."
             )
             for name in speakers
             if name.startswith("score_")

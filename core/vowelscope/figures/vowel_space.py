@@ -17,6 +17,7 @@ from vowelscope.result import Analysis
 from vowelscope.statistics import t_quantile
 
 _OUTLINE = ["IY", "EY", "AE", "AA", "AO", "OW", "UW", "IY"]
+_MEAN_MARKER = {"size": 10, "symbol": "diamond"}  # not a dot, since dots play when clicked
 _MOST_TOKENS = 700
 _GROUP_LABEL, _SPEAKER_LABEL = (0.16, 0.045), (0.09, 0.08)  # width and height, as shares of the means' range
 _MARGIN_S = 0.03  # around a token, or the shortest are only a click
@@ -47,8 +48,15 @@ def speaker_chart(analysis: Analysis, scale: str = "Hz") -> Figure:
         readers = rescale(readers, scale, readers.mean(), readers.std())
         traces += [_outline(readers, palette.NEUTRAL, name, "dash"), _symbols(readers, palette.NEUTRAL, 13)]
     traces += [
-        _outline(means, palette.PERSON, "This person's means", "solid"),
-        scatter(means["f2_hz"], means["f1_hz"], palette.PERSON, marker={"size": 9}, hoverinfo="skip"),
+        _outline(means, palette.PERSON, "", "solid"),
+        scatter(
+            means["f2_hz"],
+            means["f1_hz"],
+            palette.PERSON,
+            name="This person's means",
+            marker=_MEAN_MARKER,
+            hoverinfo="skip",
+        ),
         _labels_beside(means, 21, _SPEAKER_LABEL),
     ]
     x, y = (

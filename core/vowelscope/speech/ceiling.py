@@ -28,7 +28,7 @@ def fit_ceiling(utterances: Sequence[Spoken]) -> int:
     for spoken, span in _sample(utterances):
         first = max(round(span.start_s / FRAME_S) - _MARGIN_FRAMES, 0)
         last = round(span.end_s / FRAME_S) + _MARGIN_FRAMES
-        piece = spoken.samples()[first * FRAME_SAMPLES : last * FRAME_SAMPLES]
+        piece = spoken.piece(first * FRAME_SAMPLES, last * FRAME_SAMPLES)
         pieces.append(np.pad(piece, (0, -len(piece) % (2 * FRAME_SAMPLES))))  # so that no token moves the next's frames
         spans.append(span.shifted(at_s - first * FRAME_S))
         at_s += len(pieces[-1]) / RATE

@@ -40,6 +40,10 @@ class Spoken(NamedTuple):
         """Not kept, or a long recording would be in memory twice."""
         return np.roll(self.clip, self.lead)
 
+    def piece(self, start: int, stop: int) -> np.ndarray:
+        """`samples()[start:stop]`, without copying the whole clip."""
+        return self.clip.take(np.arange(start, min(stop, len(self.clip))) - self.lead, mode="wrap")
+
 
 def on_grid(clip: np.ndarray, vowels: Sequence[Span], start_s: float) -> Spoken:
     lead = (round(start_s * RATE) + FRAME_SAMPLES // 2) % FRAME_SAMPLES - FRAME_SAMPLES // 2
