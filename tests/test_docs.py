@@ -1,3 +1,4 @@
+import inspect
 import re
 import shlex
 from pathlib import Path
@@ -6,6 +7,7 @@ import click
 import pytest
 from speech_samples import write_interview
 
+import vowelscope
 from vowelscope.cli import main
 
 CHECKOUT = Path(__file__).parents[1]
@@ -29,6 +31,12 @@ def test_the_references_examples_run(tmp_path, monkeypatch, run):
     for block in blocks(reference, "python"):
         exec(block, names)
     assert "Door slams" in names["html"]
+
+
+def test_a_notebook_can_show_each_public_functions_signature():
+    functions = filter(inspect.isfunction, (getattr(vowelscope, name) for name in vowelscope.__all__))
+    parameters = {function.__name__: list(inspect.signature(function).parameters) for function in functions}
+    assert parameters["analyze"][:2] == ["audio", "transcript"]
 
 
 @pytest.mark.parametrize("document", DOCUMENTS, ids=lambda path: path.name)

@@ -125,6 +125,21 @@ def test_archives_stay_in_their_place_and_within_limits(tmp_path, monkeypatch):
         unpack(tmp_path / "a.zip", tmp_path / "in", lambda name: True)
 
 
+@pytest.mark.parametrize("method", ["ZIP_DEFLATED", "ZIP_BZIP2", "ZIP_LZMA", "ZIP_ZSTANDARD"])
+def test_a_damaged_archive_is_named_whatever_compressed_it(tmp_path, method):
+    with zipfile.ZipFile(tmp_path / "a.zip", "w", getattr(zipfile, method)) as archive:
+        archive.write(TRANSCRIPT, "a.csv")
+    unpack(tmp_path / "a.zip", tmp_path / "in", lambda name: True)
+    assert (tmp_path / "in" / "a.csv").read_bytes() == TRANSCRIPT.read_bytes()
+    with pytest.raises(NotADirectoryError):  # a fault of the disk is not blamed on the archive
+        unpack(tmp_path / "a.zip", tmp_path / "a.zip" / "in", lambda name: True)
+    with (tmp_path / "a.zip").open("r+b") as file:
+        file.seek(45)
+        file.write(b"\xff" * 100)
+    with pytest.raises(VowelscopeError, match=r"a\.zip is damaged"):
+        unpack(tmp_path / "a.zip", tmp_path / "in", lambda name: True)
+
+
 def test_daic_woz_offsets_are_applied_only_where_they_fit(tmp_path):
     soundfile.write(tmp_path / "a.wav", np.pad(SAMPLES[:80_000], (80_000, 160_000)), 16_000)
     for start, expected in ((1.7, 5.54), (5.5, 5.5)):

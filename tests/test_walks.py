@@ -5,7 +5,6 @@ import os
 import re
 import subprocess
 import sys
-import venv
 from pathlib import Path
 
 import pytest
@@ -17,19 +16,22 @@ CHECKOUT = Path(__file__).parents[1]
 HOSTILE = "<img src=x onerror=alert(1)> **x**"
 
 
+def uv(*arguments):
+    subprocess.run([sys.executable, "-m", "uv", "--quiet", *arguments], check=True)
+
+
 @pytest.fixture(scope="module")
 def installed(tmp_path_factory):
     """The command of a wheel that was built here and installed in a new environment."""
     if os.environ.get("VOWELSCOPE_TEST_COMMAND"):  # skips the minutes of installing
         return Path(os.environ["VOWELSCOPE_TEST_COMMAND"])
     folder = tmp_path_factory.mktemp("installed")
-    subprocess.run(
-        [sys.executable, "-m", "build", "--wheel", "--outdir", folder, CHECKOUT], check=True, capture_output=True
-    )
-    venv.create(folder / "env", with_pip=True)
-    scripts = folder / "env" / ("Scripts" if sys.platform == "win32" else "bin")
-    subprocess.run([scripts / "pip", "install", "--quiet", *folder.glob("*.whl")], check=True)
-    return scripts / "vowelscope"
+    environment, pins = folder / "env", folder / "pins.txt"
+    pins.write_text((CHECKOUT / "requirements.txt").read_text().replace("-e .", ""))
+    uv("build", "--wheel", "--out-dir", folder, CHECKOUT)
+    uv("venv", "--python", sys.executable, environment)
+    uv("pip", "install", "--python", environment, "--compile-bytecode", "--constraints", pins, *folder.glob("*.whl"))
+    return environment / ("Scripts" if sys.platform == "win32" else "bin") / "vowelscope"
 
 
 def button(page, name):
@@ -183,8 +185,7 @@ def test_a_transcript_with_unknown_names_asks_and_the_microphone_records(install
 def test_it_installs_from_a_git_url(installed, new_page, tmp_path):
     if not (CHECKOUT / ".git").exists() or os.environ.get("VOWELSCOPE_TEST_COMMAND"):
         pytest.skip("needs a git checkout and an environment of its own")
-    pip = [installed.with_name("pip"), "install", "--quiet", "--force-reinstall", "--no-deps"]
-    subprocess.run([*pip, f"git+{CHECKOUT.as_uri()}"], check=True)
+    uv("pip", "install", "--python", installed.parents[1], "--reinstall", "--no-deps", f"git+{CHECKOUT.as_uri()}")
     command = [installed, "analyze", AUDIO, "--transcript", TRANSCRIPT, "--study", "study", "--json"]
     assert json.loads(subprocess.run(command, cwd=tmp_path, check=True, capture_output=True).stdout)["utterances"] == 5
     with dashboard(command=[installed]) as address:

@@ -54,7 +54,7 @@ def analyze(
     *,
     ceiling_hz: int | None = None,
     progress: Progress = silent,
-) -> "Analysis":
+) -> "Analysis":  # noqa: UP037 (unquoted, inspect.signature would look for a name that is imported late)
     """Analyses the participant's speech in one recording, and stores nothing.
 
     `speaker` names the participant where the transcript does not. `sex` is "female" or "male", and is
@@ -84,8 +84,8 @@ def analyze_conversation(
     *,
     names: Sequence[str | None] = (),
     progress: Progress = silent,
-    on_preview: Callable[["Analysis"], object] | None = None,
-) -> "Analysis":
+    on_preview: Callable[[Analysis], object] | None = None,
+) -> Analysis:
     """`on_preview` gets all that needs no words, before transcription starts. `names` are the person's other names."""
     clips = [conversation.clips[index] for index in conversation.own_turns]
     stages = 4 if conversation.awaits_words else 1.4
@@ -116,7 +116,7 @@ def analyze_conversation(
 
 def _scored(
     conversation: Conversation, settings: Settings, names: Sequence[str | None], progress: Progress
-) -> "Analysis":
+) -> Analysis:
     from vowelscope.explain.saliency import Heard, hear
     from vowelscope.networks.bundle import load_bundle
     from vowelscope.networks.threads import one_thread

@@ -16,7 +16,7 @@ class Hosting:
     allowed_emails: frozenset[str] = frozenset()  # with any, every page needs a login
 
     @classmethod
-    def from_environment(cls) -> "Hosting":
+    def from_environment(cls) -> Hosting:
         study, allowed = os.environ.get("VOWELSCOPE_STUDY"), os.environ.get("VOWELSCOPE_ALLOW", "")
         emails = frozenset(allowed.lower().replace(",", " ").split())
         return cls(Path(study) if study else None, os.environ.get("VOWELSCOPE_DEMO") == "1", emails)

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from typing import Literal, NamedTuple
 
-Sex = Literal["female", "male"]
+type Sex = Literal["female", "male"]
 SEXES: tuple[Sex, ...] = ("female", "male")
 
 
@@ -15,7 +15,7 @@ class Span(NamedTuple):
     start_s: float
     end_s: float
 
-    def shifted(self, seconds: float) -> "Span":
+    def shifted(self, seconds: float) -> Span:
         return Span(self.label, self.start_s + seconds, self.end_s + seconds)
 
 

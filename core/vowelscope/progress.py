@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-Progress = Callable[[str, float], None]  # what is being done, and the share of the work that is done
+type Progress = Callable[[str, float], None]  # what is being done, and the share of the work that is done
 
 
 def silent(stage: str, done: float) -> None:

@@ -13,7 +13,7 @@ FRAME_SAMPLES = 160
 # New audio best matches the released DAIC-WOZ embeddings at this speech level.
 MODEL_LEVEL_DBFS = -40.0
 
-Codec = Literal["flac", "opus"]
+type Codec = Literal["flac", "opus"]
 
 
 def frame_count(samples: np.ndarray) -> int:

@@ -4,11 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from functools import lru_cache
 from threading import Lock
-from typing import Any, TypeVar
+from typing import Any
 
 from loky import BrokenProcessPool, ProcessPoolExecutor, cpu_count
-
-Result = TypeVar("Result")
 
 _IDLE_S = 120
 _MOST_WORKERS = 8
@@ -26,7 +24,7 @@ def worker_count() -> int:
     return _worker_count
 
 
-def start_each(
+def start_each[Result](
     function: Callable[..., Result], arguments: Sequence[tuple[Any, ...]], *, per_task: int = 4
 ) -> Iterator[Result | None]:
     """Starts the calls now and yields their results in order. A call that kills its process gives None."""
@@ -35,7 +33,7 @@ def start_each(
     return _collect(function, tasks, futures)
 
 
-def _submit(function: Callable[..., Result], task: Sequence[tuple[Any, ...]]) -> Future[list[Result]]:
+def _submit[Result](function: Callable[..., Result], task: Sequence[tuple[Any, ...]]) -> Future[list[Result]]:
     """One pool serves every thread; loky's own reusable one is per thread."""
     with _pool_lock:
         try:
@@ -50,7 +48,7 @@ def _pool(workers: int) -> ProcessPoolExecutor:
     return ProcessPoolExecutor(workers, timeout=_IDLE_S, env=_ONE_THREAD)
 
 
-def _collect(
+def _collect[Result](
     function: Callable[..., Result],
     tasks: list[Sequence[tuple[Any, ...]]],
     futures: list[Future[list[Result]]],
@@ -70,7 +68,7 @@ def _collect(
             future.cancel()
 
 
-def _call_alone(function: Callable[..., Result], call: tuple[Any, ...]) -> Result | None:
+def _call_alone[Result](function: Callable[..., Result], call: tuple[Any, ...]) -> Result | None:
     with ProcessPoolExecutor(1, env=_ONE_THREAD) as pool:
         try:
             return pool.submit(function, *call).result()
@@ -78,5 +76,5 @@ def _call_alone(function: Callable[..., Result], call: tuple[Any, ...]) -> Resul
             return None
 
 
-def _call_each(function: Callable[..., Result], task: Sequence[tuple[Any, ...]]) -> list[Result]:
+def _call_each[Result](function: Callable[..., Result], task: Sequence[tuple[Any, ...]]) -> list[Result]:
     return [function(*call) for call in task]

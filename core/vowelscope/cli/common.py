@@ -23,7 +23,7 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON."
 seed_option = click.option("--seed", type=click.IntRange(0, 2**31), default=0, show_default=True)
 
 
-def open_study(folder: Path | None, *, must_exist: bool = True) -> "Study":
+def open_study(folder: Path | None, *, must_exist: bool = True) -> Study:
     from vowelscope.study.store import Study
 
     study = Study(DEMO_STUDY if str(folder) == "@demo" else folder)

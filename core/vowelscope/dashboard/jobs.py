@@ -10,7 +10,7 @@ from vowelscope.errors import CancelledError, VowelscopeError
 
 
 class Job:
-    def __init__(self, title: str, work: Callable[["Job"], object], turn: AbstractContextManager[object]) -> None:
+    def __init__(self, title: str, work: Callable[[Job], object], turn: AbstractContextManager[object]) -> None:
         """`turn` is held while the work runs."""
         self.title, self.stage, self.done = title, "Waiting for its turn", 0.0
         self.errors: list[VowelscopeError] = []
@@ -34,7 +34,7 @@ class Job:
             raise CancelledError
         self.stage, self.done = stage, min(done, 1)
 
-    def _run(self, work: Callable[["Job"], object], turn: AbstractContextManager[object]) -> None:
+    def _run(self, work: Callable[[Job], object], turn: AbstractContextManager[object]) -> None:
         try:
             with turn:
                 self._started = time.monotonic()

@@ -11,7 +11,7 @@ from streamlit import runtime
 from vowelscope.figures.markup import VIEWS, stylesheet
 from vowelscope.study.store import Study
 
-Sound = dict[str, Any]
+type Sound = dict[str, Any]
 
 
 def show_view(

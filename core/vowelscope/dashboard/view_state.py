@@ -1,11 +1,9 @@
 """What is being looked at. It lives in the URL, and follows the user from page to page."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
-
-Option = TypeVar("Option")
 
 
 def remember(**values: object) -> None:
@@ -22,14 +20,14 @@ def recalled(name: str) -> str | None:
     return st.query_params.get(name, st.session_state.get("view", {}).get(name))
 
 
-def recall(name: str, options: Sequence[Option], default: Option) -> Option:
+def recall[Option](name: str, options: Sequence[Option], default: Option) -> Option:
     wanted = recalled(name)
     value = next((option for option in options if str(option) == wanted), default)
     remember(**{name: value})
     return value
 
 
-def bound(
+def bound[Option](
     widget: Callable[..., Any],
     label: str,
     name: str,

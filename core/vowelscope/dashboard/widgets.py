@@ -37,7 +37,7 @@ def takeaway(sentence: str) -> None:
     st.markdown(f"**{literal(sentence.strip())}**")
 
 
-def show_chart(figure: "Figure", name: str, **settings: Any) -> Any:
+def show_chart(figure: Figure, name: str, **settings: Any) -> Any:
     """The camera in its corner saves it as SVG."""
     config = {
         "displaylogo": False,

@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable, Hashable
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -16,8 +16,6 @@ from vowelscope.errors import VowelscopeError
 from vowelscope.result import Analysis
 from vowelscope.study import cohort
 from vowelscope.study.store import Study
-
-Value = TypeVar("Value")
 
 ONE_AT_A_TIME = threading.Lock()  # for jobs, whoever starts them
 _CACHED_VALUES = 96
@@ -38,7 +36,7 @@ class Workspace:
             self._call.cache_clear()
             self._revision = revision
 
-    def cached(self, function: Callable[..., Value], *arguments: Hashable) -> Value:
+    def cached[Value](self, function: Callable[..., Value], *arguments: Hashable) -> Value:
         """`function(study, *arguments)`. The value is shared, so callers leave it as it is."""
         return self._call(self._revision, function, *arguments)
 

@@ -12,7 +12,7 @@ from plotly.graph_objects import Figure
 
 from vowelscope.figures import palette
 
-Trace = dict[str, Any]
+type Trace = dict[str, Any]
 GRID = palette.translucent(palette.NEUTRAL, 0.18)
 
 

@@ -14,7 +14,7 @@ from vowelscope.research.papers import TABLE_5
 from vowelscope.result import Analysis
 from vowelscope.sound import runs
 
-Reports = Mapping[str, Mapping[str, Any]]  # by window size
+type Reports = Mapping[str, Mapping[str, Any]]  # by window size
 _METRICS = {"auc": "AUC", "macro_f1": "Macro F1"}
 
 

@@ -3,7 +3,6 @@
 import shutil
 import tarfile
 import zipfile
-import zlib
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path, PureWindowsPath
@@ -12,7 +11,7 @@ from typing import IO
 from vowelscope import limits
 from vowelscope.errors import VowelscopeError
 
-Member = tuple[str, int, Callable[[], IO[bytes] | None]]  # name, size, and how to open it
+type Member = tuple[str, int, Callable[[], IO[bytes] | None]]  # name, size, and how to open it
 
 
 def unpack(archive: Path, target: Path, wanted: Callable[[str], bool]) -> None:
@@ -27,7 +26,10 @@ def unpack(archive: Path, target: Path, wanted: Callable[[str], bool]) -> None:
                 path.parent.mkdir(parents=True, exist_ok=True)
                 with source, path.open("wb") as file:
                     shutil.copyfileobj(source, file)
-    except (zipfile.BadZipFile, tarfile.TarError, zlib.error, EOFError, RuntimeError) as error:
+    except Exception as error:  # each decompressor has errors of its own, and not every Python has them all
+        from_the_disk = isinstance(error, OSError) and error.errno is not None
+        if from_the_disk or isinstance(error, VowelscopeError):
+            raise
         raise VowelscopeError(
             f"{archive.name} is damaged, cut short or encrypted; download or pack it again."
         ) from error

@@ -48,7 +48,7 @@ class Labels:
     date: str | None = None
     columns: Mapping[str, str] = field(default_factory=dict)
 
-    def updated(self, newer: "Labels") -> "Labels":
+    def updated(self, newer: Labels) -> Labels:
         phq = self.phq if newer.phq is None else newer.phq
         columns = {**self.columns, **newer.columns}
         return Labels(newer.sex or self.sex, phq, newer.person or self.person, newer.date or self.date, columns)
@@ -73,7 +73,7 @@ def sex_from(word: str | None) -> Sex | None:
 def typed_labels(*, sex: str | None = None, person: str | None = None, date: str | None = None) -> Labels:
     try:
         day = iso_date(date, day_first=day_comes_first([date])) if date else None
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         raise VowelscopeError(f"The date {date!r} is not one clear day; write it as 2024-03-31.") from None
     return Labels(sex_from(sex), None, (person or "").strip() or None, day)
 
@@ -127,7 +127,7 @@ def _labels(table: Table, line: int, record: dict[str, str], daic: bool, day_fir
         record["depressed"] = "yes" if depressed else "no"
     try:
         date = date and iso_date(date, day_first=day_first)
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         raise table.error(line, f"has the date {date!r}, which is not one clear day; write it as 2024-03-31") from None
     person = record.pop("person", None)
     # Groups that differ only in letter case are one group.

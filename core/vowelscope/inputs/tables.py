@@ -21,7 +21,7 @@ _SEPARATORS = "\t;,|"
 _ROWS_ABOVE_HEADER = 50
 _MISSING = {"", "na", "n/a", "nan", "null", "none", "-", "--", "–", "—", "?", "#n/a", "."}
 
-Row = tuple[int, list[str]]  # the line number and the cells
+type Row = tuple[int, list[str]]  # the line number and the cells
 
 
 @dataclass(frozen=True)

@@ -33,7 +33,7 @@ class TrainableBlocks(nn.Module):
         return outputs[1:]
 
     @torch.no_grad()
-    def slimmed(self, widths: tuple[int, int, int], bands: Tensor) -> "TrainableBlocks":
+    def slimmed(self, widths: tuple[int, int, int], bands: Tensor) -> TrainableBlocks:
         """A narrower copy. The next layer reads each dropped channel's best linear estimate instead."""
         slim = TrainableBlocks(widths, self.readout.out_channels)
         wide_layers, slim_layers = [*self.convs, self.readout], [*slim.convs, slim.readout]

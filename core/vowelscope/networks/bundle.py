@@ -43,7 +43,7 @@ class Bundle:
         files = {VOWEL_FILE: self.vowel.tensors, DEPRESSION_FILE: tensors}
         return {file: save({name: t.contiguous() for name, t in content.items()}) for file, content in files.items()}
 
-    def identified(self) -> "Bundle":
+    def identified(self) -> Bundle:
         """With an id that changes when any weight does."""
         digest = hashlib.sha256(b"".join(self.weight_files().values())).hexdigest()[:12]
         return replace(self, card=replace(self.card, id=digest))

@@ -20,7 +20,7 @@ class DepressionCNN:
         self.n, self.layout, self.tensors = n, layout_for(n), dict(tensors)
 
     @classmethod
-    def random(cls, n: int, generators: Sequence[torch.Generator]) -> "DepressionCNN":
+    def random(cls, n: int, generators: Sequence[torch.Generator]) -> DepressionCNN:
         """PyTorch's default start, drawn per member so that a member does not depend on its company."""
         layout, tensors = layout_for(n), {}
         shapes = {
@@ -36,7 +36,7 @@ class DepressionCNN:
     def __len__(self) -> int:
         return len(self.tensors["output.bias"])
 
-    def members(self, chosen: Sequence[int]) -> "DepressionCNN":
+    def members(self, chosen: Sequence[int]) -> DepressionCNN:
         return DepressionCNN(self.n, {name: tensor[list(chosen)] for name, tensor in self.tensors.items()})
 
     def logits(self, windows: Tensor) -> Tensor:

@@ -15,7 +15,7 @@ from vowelscope.learn.recipes import Recipe
 from vowelscope.learn.sex_removal import sex_eraser
 from vowelscope.progress import Progress, part
 
-Features = Callable[[Sequence[Example]], np.ndarray]  # of every example, given those that it may learn from
+type Features = Callable[[Sequence[Example]], np.ndarray]  # of every example, given those that it may learn from
 
 _CNNS = {
     "Stable recipe": Recipe(remove_sex=False),

@@ -41,7 +41,8 @@ def train_voice_encoder(data: Path, progress: Progress) -> VoiceEncoder:
         return spectrogram[:, start : start + frames]
 
     def loss() -> Tensor:
-        who, frames = torch.multinomial(weights, _BATCH, replacement=True), rng.choice(_CROP_FRAMES)
+        who = torch.multinomial(weights, _BATCH, replacement=True)
+        frames = int(rng.choice(_CROP_FRAMES))
         crops = _recorded_elsewhere(torch.stack([crop(voice, frames) for voice in who.tolist()]).float())
         features = levelled(crops) + 0.2 * torch.randn(_BATCH, 1, 1)
         with torch.autocast(device.type, torch.bfloat16):

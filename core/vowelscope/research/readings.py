@@ -8,7 +8,7 @@ from vowelscope.phonetics import VOWEL_CLASSES
 from vowelscope.research import window_sizes
 from vowelscope.research.papers import TABLE_4
 
-Reading = tuple[str, pd.DataFrame]
+type Reading = tuple[str, pd.DataFrame]
 
 
 def read_result(kind: str, result: dict[str, Any]) -> Reading:

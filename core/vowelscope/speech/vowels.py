@@ -65,7 +65,8 @@ def _formants(
     starts_s: Sequence[float],
     ceiling_hz: int | None,
 ) -> tuple[list[Formants], int]:
-    spoken = list(map(on_grid, clips, [alignment.vowels if alignment else [] for alignment in alignments], starts_s))
+    vowels = [alignment.vowels if alignment else [] for alignment in alignments]
+    spoken = list(map(on_grid, clips, vowels, starts_s, strict=True))
     ceiling_hz = ceiling_hz or fit_ceiling(spoken)
     found = start_each(measure, [(utterance, ceiling_hz) for utterance in spoken], per_task=8)
     return [formants or unmeasured(s.clip, s.vowels) for formants, s in zip(found, spoken, strict=True)], ceiling_hz

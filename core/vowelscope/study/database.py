@@ -67,7 +67,7 @@ class Database:
             self.create_folder()
         uri = (self.folder / FILE).as_uri() + ("?immutable=1" if self.read_only else "?mode=rw")
         connection = sqlite3.connect(
-            uri if write or self.exists else ":memory:", _WAIT_S, uri=True, isolation_level=None
+            uri if write or self.exists else ":memory:", timeout=_WAIT_S, uri=True, isolation_level=None
         )
         if not write and not connection.execute("PRAGMA user_version").fetchone()[0]:  # still being made
             connection.close()

@@ -125,7 +125,7 @@ def use_model(study: Study, model: str | Path | None, *, progress: Progress = si
                 _save(study, record, study.load(recording), rescore=True)
 
 
-def keep_model(study: Study, bundle: "Bundle") -> Path:
+def keep_model(study: Study, bundle: Bundle) -> Path:
     """Copies it into the study, whole or not at all."""
     folder = study.folder / "models" / bundle.card.id
     with scratch_folder(study.database) as scratch:
