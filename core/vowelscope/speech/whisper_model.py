@@ -2,16 +2,19 @@
 
 import tempfile
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
 import ctranslate2
+import numpy as np
 from faster_whisper import WhisperModel
 from filelock import FileLock
 
 from vowelscope.errors import NoWordsError
 from vowelscope.locations import cache_folder
 from vowelscope.progress import Progress
+from vowelscope.sound import RATE
 from vowelscope.workers import worker_count
 
 _REPOSITORY = "openai/whisper-base"
@@ -29,7 +32,16 @@ def whisper(progress: Progress) -> WhisperModel:
 
 @cache
 def _load(folder: Path) -> WhisperModel:
-    device = "cuda" if ctranslate2.get_cuda_device_count() else "cpu"
+    if ctranslate2.get_cuda_device_count():
+        # CTranslate2 looks for its cuBLAS only at the first computation, so only a trial shows that the GPU works.
+        with suppress(RuntimeError, ValueError):
+            model = _on_device(folder, "cuda")
+            model.detect_language(np.zeros(RATE, np.float32))
+            return model
+    return _on_device(folder, "cpu")
+
+
+def _on_device(folder: Path, device: str) -> WhisperModel:
     return WhisperModel(str(folder), device, compute_type="int8", cpu_threads=1, num_workers=worker_count())
 
 
