@@ -1,4 +1,31 @@
+"""The command as a process."""
+
+import atexit
+import os
+import sys
+
 from vowelscope.cli import main
 
+
+def run() -> None:
+    """Runs the command, and ends the process without taking the interpreter apart.
+
+    That would take up to two seconds, and Triton and soxr would list each object that outlived it as a leak.
+    """
+    status = 1  # of an uncaught exception
+    atexit.register(lambda: _leave(status))  # the first handler runs last, after the libraries have cleaned up
+    try:
+        main(prog_name="vowelscope")
+    except SystemExit as request:  # click always ends with one, and with a number
+        status = int(request.code or 0)
+        raise
+
+
+def _leave(status: int) -> None:
+    sys.stdout.flush()
+    sys.stderr.flush()
+    os._exit(status)
+
+
 if __name__ == "__main__":
-    main()
+    run()

@@ -1,6 +1,5 @@
 """The `vowelscope` command. Each subcommand imports what it needs when it runs, so that help is instant."""
 
-import atexit
 import gc
 import sys
 from typing import Any
@@ -32,9 +31,7 @@ def main(context: click.Context) -> None:
     """Explains a vowel-based speech model of depression. With no command, opens the dashboard."""
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(encoding="utf-8")
-    # Importing PyTorch sets off many collections that find nothing, and so does exit.
-    gc.set_threshold(50_000, 20, 20)
-    atexit.register(gc.freeze)
+    gc.set_threshold(50_000, 20, 20)  # importing PyTorch sets off many collections that find nothing
     if context.invoked_subcommand is None:
         context.invoke(server.serve)
 
