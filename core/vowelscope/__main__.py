@@ -3,6 +3,7 @@
 import atexit
 import os
 import sys
+from contextlib import suppress
 
 from vowelscope.cli import main
 
@@ -22,8 +23,9 @@ def run() -> None:
 
 
 def _leave(status: int) -> None:
-    sys.stdout.flush()
-    sys.stderr.flush()
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(OSError):  # commands flush as they write, so a full disk has been reported
+            stream.flush()
     os._exit(status)
 
 
