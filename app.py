@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from vowelscope.locations import ASSETS
+from vowelscope.common.locations import ASSETS
 
 st.set_page_config("Vowelscope", str(ASSETS / "logo.svg"), layout="wide")
 st.logo(str(ASSETS / "logo.svg"), size="large")

@@ -9,9 +9,9 @@ import pandas as pd
 import parselmouth
 
 import vowelscope
-from vowelscope.inputs.audio import read_audio
-from vowelscope.research.readings import read_result
-from vowelscope.sound import RATE
+from vowelscope.audio.decoding import read_audio
+from vowelscope.audio.samples import RATE
+from vowelscope.views.readings import read_result
 
 
 def praat_pitch(path: Path) -> dict[str, float]:

@@ -10,9 +10,9 @@ import pandas as pd
 import soundfile
 
 from vowelscope import Study
-from vowelscope.inputs.audio import read_audio
-from vowelscope.locations import DEMO_STUDY
-from vowelscope.sound import RATE, decode
+from vowelscope.audio.decoding import read_audio
+from vowelscope.audio.samples import RATE, decode
+from vowelscope.common.locations import DEMO_STUDY
 
 Files = tuple[Path, Path]
 

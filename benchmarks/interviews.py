@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vowelscope.inputs.audio import Audio, read_audio
+from vowelscope.audio.decoding import Audio, read_audio
+from vowelscope.audio.samples import RATE, gain_to_level
 from vowelscope.inputs.transcripts import Turn, read_transcript
 from vowelscope.inputs.transcripts.types import merge_at_pauses
-from vowelscope.learn.augmentation import degrade
 from vowelscope.rebuild.librispeech import Clip, align_clips, list_clips
-from vowelscope.sound import RATE, gain_to_level
 from vowelscope.speech.activity import find_speech
+from vowelscope.training.augmentation import degrade
 
 PARTICIPANT, INTERVIEWER = "Participant", "Interviewer"
 _MARGIN_S = 0.06

@@ -19,8 +19,8 @@ import torch
 from pocketsphinx import Decoder
 from torch import Tensor, nn
 
-from vowelscope.phonetics import VOWELS
-from vowelscope.sound import RATE, gain_to_level, to_pcm16
+from vowelscope.audio.samples import RATE, gain_to_level, to_pcm16
+from vowelscope.inputs.phonetics import VOWELS
 
 
 class PaperVowelCNN(nn.Module):

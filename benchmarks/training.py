@@ -7,11 +7,11 @@ import torch
 from torch import nn
 
 from benchmarks.measuring import row, seconds_of
-from vowelscope.learn.depression import fit_members
-from vowelscope.learn.examples import Example
-from vowelscope.learn.recipes import Recipe, draw_windows, step_count
 from vowelscope.networks.depression_cnn import FILTERS
 from vowelscope.networks.layouts import last_width, layout_for
+from vowelscope.training.depression import fit_members
+from vowelscope.training.examples import Example
+from vowelscope.training.recipes import Recipe, draw_windows, step_count
 
 _SEEDS, _FOLDS, _SIZES = (0, 1, 2), 5, (10, 21, 42)
 

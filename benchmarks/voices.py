@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.interviews import PARTICIPANT, Case, cases
+from vowelscope.audio.samples import frame_levels_db
 from vowelscope.inputs.transcripts import Turn
-from vowelscope.sound import frame_levels_db
-from vowelscope.speech import voice_groups
+from vowelscope.speech import clustering
 from vowelscope.speech.activity import find_speech
-from vowelscope.speech.voices import separate_voices
+from vowelscope.speech.diarization import separate_voices
 
 
 def score(case: Case, found: Sequence[Turn]) -> dict[str, float]:
@@ -50,8 +50,8 @@ def main() -> None:
     options, rows = parser.parse_args(), []
     for case in cases(options.data, tuning=bool(options.tune), seed=options.seed):
         turns = heard_turns(case)
-        for thresholds in options.tune or [voice_groups.SAME_VOICE]:
-            voice_groups.SAME_VOICE = thresholds
+        for thresholds in options.tune or [clustering.SAME_VOICE]:
+            clustering.SAME_VOICE = thresholds
             found = separate_voices(case.audio, turns, may_cut=True)
             rows.append({"thresholds": str(thresholds), "kind": case.kind} | score(case, found))
     figures = {"kept": ["mean", "min"], "let_in": ["mean", "max"], "met": ["sum", "size"]}

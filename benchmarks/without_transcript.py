@@ -10,9 +10,9 @@ import soundfile
 import vowelscope
 from benchmarks.interviews import Case, recorded_interviews, transcribed_cases
 from benchmarks.voices import score
+from vowelscope.analysis.result import Analysis
+from vowelscope.audio.samples import RATE
 from vowelscope.inputs.transcripts import Turn
-from vowelscope.result import Analysis
-from vowelscope.sound import RATE
 
 _PASSAGES = (slice(24), slice(24, 48))  # of each reader's clips: up to five minutes each
 _TOKENS = [0, 9, 19, 49, float("inf")]

@@ -3,11 +3,11 @@ import streamlit as st
 from vowelscope.dashboard import view_state
 from vowelscope.dashboard.page import choose_size, open_page, require_recordings
 from vowelscope.dashboard.widgets import show_chart, show_table, takeaway
-from vowelscope.figures.correlations import correlation_chart, window_scatter
-from vowelscope.figures.sentences import about_correlations
-from vowelscope.measures import WINDOW_MEASURES
+from vowelscope.measures.definitions import WINDOW_MEASURES
 from vowelscope.research.correlations import correlations
 from vowelscope.study import cohort
+from vowelscope.views.correlations import correlation_chart, window_scatter
+from vowelscope.views.sentences import about_correlations
 
 workspace = open_page("Correlations", "Which acoustic measures move with the model's output?")
 require_recordings(workspace)

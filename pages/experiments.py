@@ -1,13 +1,13 @@
 import streamlit as st
 
-from vowelscope.card import bundled_card
 from vowelscope.dashboard.evaluation_panel import show_result
 from vowelscope.dashboard.experiment_form import choose_model, start_experiment
 from vowelscope.dashboard.page import choose_recording, open_page, require_recordings
 from vowelscope.dashboard.widgets import show_chart, show_table, takeaway
-from vowelscope.figures.charts import signed_bars
-from vowelscope.research.readings import read_result
+from vowelscope.networks.card import bundled_card
 from vowelscope.study.store import FORMANT_TERMS, Study
+from vowelscope.views.charts import signed_bars
+from vowelscope.views.readings import read_result
 
 workspace = open_page("Experiments", "Which model and features work on my labelled study?", shows_speakers=False)
 

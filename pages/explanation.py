@@ -6,8 +6,8 @@ from vowelscope.dashboard.person_panel import choose_reference, downloads, show_
 from vowelscope.dashboard.player import show_view
 from vowelscope.dashboard.voices_panel import show_voices
 from vowelscope.dashboard.vowel_panel import show_vowels
-from vowelscope.figures.person import default_size, person_view
 from vowelscope.study.store import Study
+from vowelscope.views.person import default_size, person_view
 
 workspace = open_page(
     "Explanation", "How does this person speak, what did the model make of it, and where do I listen?"

@@ -1,15 +1,15 @@
 import streamlit as st
 
-from vowelscope.card import bundled_card
 from vowelscope.dashboard.evaluation_panel import show_result
 from vowelscope.dashboard.page import open_page
 from vowelscope.dashboard.widgets import literal, show_chart, show_table, takeaway
-from vowelscope.figures.architecture import architecture
-from vowelscope.figures.evaluation import confusion_chart
-from vowelscope.figures.sentences import about_released_model
-from vowelscope.phonetics import VOWEL_CLASSES
-from vowelscope.research.readings import read_result
+from vowelscope.inputs.phonetics import VOWEL_CLASSES
+from vowelscope.networks.card import bundled_card
 from vowelscope.study.store import Study
+from vowelscope.views.architecture import architecture
+from vowelscope.views.evaluation import confusion_chart
+from vowelscope.views.readings import read_result
+from vowelscope.views.sentences import about_released_model
 
 workspace = open_page("Model", "What was it trained on, and can it be trusted?", shows_speakers=False)
 card, bundled = workspace.cached(Study.card), bundled_card().evaluation

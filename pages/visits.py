@@ -1,12 +1,12 @@
 import streamlit as st
 
+from vowelscope.clinic.visits import changes, visits_of
 from vowelscope.dashboard import view_state
 from vowelscope.dashboard.label_form import edit_labels
 from vowelscope.dashboard.page import open_page, require_recordings
 from vowelscope.dashboard.widgets import download_table, literal, show_chart
-from vowelscope.figures.sentences import about_visit
-from vowelscope.figures.visits import visits_chart
-from vowelscope.research.visits import changes, visits_of
+from vowelscope.views.sentences import about_visit
+from vowelscope.views.visits import visits_chart
 
 workspace = open_page("Visits", "What changed since last time?")
 require_recordings(workspace)

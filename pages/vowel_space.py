@@ -6,10 +6,10 @@ from vowelscope.dashboard.page import choose_recording, open_page, require_recor
 from vowelscope.dashboard.player import recording_sound, show_view
 from vowelscope.dashboard.vowel_panel import show_vowels
 from vowelscope.dashboard.widgets import show_chart, show_table, takeaway
-from vowelscope.figures.sentences import about_shifts
-from vowelscope.figures.vowel_space import group_chart
 from vowelscope.research.vowel_shifts import SCALES, person_means, shifts
 from vowelscope.study import cohort
+from vowelscope.views.sentences import about_shifts
+from vowelscope.views.vowel_space import group_chart
 
 workspace = open_page("Vowel space", "Where are the vowels, by gender and by group?")
 require_recordings(workspace)

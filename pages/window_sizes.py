@@ -1,12 +1,12 @@
 import streamlit as st
 
-from vowelscope.card import bundled_card
+from vowelscope.common.errors import VowelscopeError
 from vowelscope.dashboard.evaluation_panel import show_result
 from vowelscope.dashboard.page import choose_recording, open_page
 from vowelscope.dashboard.widgets import literal, show_chart, takeaway
-from vowelscope.errors import VowelscopeError
-from vowelscope.figures.evaluation import size_timelines
+from vowelscope.networks.card import bundled_card
 from vowelscope.research.window_sizes import compare_window_sizes
+from vowelscope.views.evaluation import size_timelines
 
 workspace = open_page("Window sizes", "What differs between window sizes, and is it more than noise?")
 

@@ -11,9 +11,9 @@ from speech_samples import AUDIO, TRANSCRIPT
 
 import vowelscope
 from vowelscope.cli import main
-from vowelscope.errors import NoWordsError
-from vowelscope.locations import DEMO_STUDY
-from vowelscope.progress import silent
+from vowelscope.common.errors import NoWordsError
+from vowelscope.common.locations import DEMO_STUDY
+from vowelscope.common.progress import silent
 
 TIMEOUT_MS = 40_000
 

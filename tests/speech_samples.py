@@ -9,8 +9,8 @@ import soundfile
 import soxr
 
 import vowelscope
-from vowelscope.locations import DEMO_STUDY
-from vowelscope.sound import RATE, decode
+from vowelscope.audio.samples import RATE, decode
+from vowelscope.common.locations import DEMO_STUDY
 
 AUDIO = Path(__file__).parent / "data" / "reader.flac"
 TRANSCRIPT = AUDIO.with_suffix(".csv")

@@ -15,16 +15,16 @@ from torch.nn import functional as F
 
 import vowelscope
 from vowelscope import Labels
+from vowelscope.audio.decoding import read_audio
+from vowelscope.audio.samples import RATE, gain_to_level
 from vowelscope.explain.saliency import embed, hear
-from vowelscope.inputs.audio import read_audio
+from vowelscope.explain.voice_change import VoiceChange, change_voice
+from vowelscope.inputs.phonetics import Alignment, Span
 from vowelscope.inputs.transcripts import Turn, read_transcript
+from vowelscope.measures.vowel_tokens import find_phonetics
 from vowelscope.networks.bundle import load_bundle
-from vowelscope.phonetics import Alignment, Span
-from vowelscope.sound import RATE, gain_to_level
 from vowelscope.speech.conversation import Conversation
-from vowelscope.speech.manipulation import VoiceChange, change_voice
-from vowelscope.speech.voices import separate_voices
-from vowelscope.speech.vowels import find_phonetics
+from vowelscope.speech.diarization import separate_voices
 
 
 def files(data, name):

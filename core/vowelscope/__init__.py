@@ -9,10 +9,10 @@ for _switch in ("ORT_DISABLE_TELEMETRY", "HF_HUB_DISABLE_TELEMETRY"):  # of libr
 
 # Loaded on first use, so that importing the package costs nothing.
 _HOME_OF = {
-    "analyze": "analysis",
-    "Analysis": "result",
-    "VowelscopeError": "errors",
-    "SpeakerChoiceError": "errors",
+    "analyze": "analysis.pipeline",
+    "Analysis": "analysis.result",
+    "VowelscopeError": "common.errors",
+    "SpeakerChoiceError": "common.errors",
     "Study": "study.store",
     "analyze_files": "study.batch",
     "import_embeddings": "study.release",
@@ -24,7 +24,7 @@ _HOME_OF = {
     "correct_speakers": "study.speakers",
     "what_if": "study.questions",
     "Labels": "inputs.labels",
-    "visit_changes": "research.visits",
+    "visit_changes": "clinic.visits",
     "compare_window_sizes": "research.window_sizes",
     "correlations": "research.correlations",
     "evaluate": "research.experiments",
@@ -33,7 +33,7 @@ _HOME_OF = {
     "compare_perturbation": "research.experiments",
     "compare_vowel_sampling": "research.vowel_sampling",
     "cummins": "research.cummins",
-    "report": "figures.report",
+    "report": "views.report",
 }
 __all__ = list(_HOME_OF)
 

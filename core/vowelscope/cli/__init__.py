@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from vowelscope.cli import maintenance, recordings, research, server
-from vowelscope.errors import VowelscopeError
+from vowelscope.common.errors import VowelscopeError
 
 
 class _Commands(click.Group):

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from vowelscope.errors import VowelscopeError
-from vowelscope.locations import DEMO_STUDY
-from vowelscope.progress import Progress
+from vowelscope.common.errors import VowelscopeError
+from vowelscope.common.locations import DEMO_STUDY
+from vowelscope.common.progress import Progress
 
 if TYPE_CHECKING:
     from vowelscope.study.store import Study

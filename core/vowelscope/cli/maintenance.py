@@ -17,7 +17,7 @@ def rebuild(what: str, data: Path, keep: tuple[str, ...]) -> None:
     """For maintainers: rebuild models/, the reference ranges or the demo."""
     with progress_bar() as progress:
         if what == "models":
-            from vowelscope.locations import MODELS
+            from vowelscope.common.locations import MODELS
             from vowelscope.rebuild.models import rebuild_models
 
             rebuild_models(data, MODELS, progress, keep=keep)

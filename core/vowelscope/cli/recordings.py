@@ -6,8 +6,8 @@ from pathlib import Path
 import click
 
 from vowelscope.cli.common import PATH, json_option, open_study, progress_bar, say, study_option
-from vowelscope.errors import VowelscopeError
-from vowelscope.plain_data import to_json
+from vowelscope.common.errors import VowelscopeError
+from vowelscope.common.plain_data import to_json
 
 
 @click.command()
@@ -48,14 +48,14 @@ def analyze(
     as_json: bool,
 ) -> None:
     """Analyse recordings, folders or archives into a study."""
-    from vowelscope.speech.vowels import warm_up
-    from vowelscope.workers import set_worker_count
+    from vowelscope.common.workers import set_worker_count
+    from vowelscope.measures.vowel_tokens import warm_up
 
     if jobs:
         set_worker_count(jobs)
     if not scheduler:
         warm_up()
-    from vowelscope.analysis import Settings
+    from vowelscope.analysis.pipeline import Settings
     from vowelscope.inputs.labels import typed_labels
     from vowelscope.study.batch import analyze_files
 
@@ -117,7 +117,7 @@ def import_embeddings(release: Path, folder: Path | None) -> None:
 @study_option
 def report(recording: str, output: Path, n: int | None, folder: Path | None) -> None:
     """Write one recording's explanation as a self-contained HTML file."""
-    from vowelscope.figures.report import report as render
+    from vowelscope.views.report import report as render
 
     html = render(open_study(folder), recording, n=n)
     with open(output, "w", encoding="utf-8", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:

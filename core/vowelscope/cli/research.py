@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from vowelscope.cli.common import PATH, json_option, open_study, progress_bar, say, seed_option, study_option
-from vowelscope.plain_data import to_json
+from vowelscope.common.plain_data import to_json
 
 _target_option = click.option(
     "--target",
@@ -43,7 +43,7 @@ def _design_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def _show(kind: str, result: dict[str, Any], as_json: bool) -> None:
-    from vowelscope.research.readings import read_result
+    from vowelscope.views.readings import read_result
 
     if as_json:
         say(to_json(result))
@@ -71,7 +71,7 @@ def evaluate(folder: Path | None, as_json: bool, **design: Any) -> None:
 @click.option("--use", is_flag=True, help="Make it the study's model.")
 def train(folder: Path | None, output: Path | None, use: bool, **design: Any) -> None:
     """Train a model by cross-validation, and print its folder."""
-    from vowelscope.card import read_card
+    from vowelscope.networks.card import read_card
     from vowelscope.research import experiments
     from vowelscope.study import editing
 
@@ -136,7 +136,7 @@ def correlations(folder: Path | None) -> None:
 @study_option
 def visits(person: str, folder: Path | None) -> None:
     """Print what changed between a person's visits, as CSV."""
-    from vowelscope.research.visits import visit_changes
+    from vowelscope.clinic.visits import visit_changes
     from vowelscope.study.export import to_csv
 
     click.echo(to_csv(visit_changes(open_study(folder), person)), nl=False)
@@ -192,8 +192,8 @@ def cummins(target: str, seed: int, folder: Path | None, as_json: bool) -> None:
 @click.pass_context
 def reproduce(context: click.Context, corpus: Path, tables: tuple[Path, ...], folder: Path | None) -> None:
     """Analyse DAIC-WOZ and print every table of both papers."""
-    from vowelscope.analysis import Settings
-    from vowelscope.speech.formants import PAPER_CEILING_HZ
+    from vowelscope.analysis.pipeline import Settings
+    from vowelscope.measures.formants import PAPER_CEILING_HZ
     from vowelscope.study.batch import analyze_files
 
     study, settings = open_study(folder, must_exist=False), Settings(ceiling_hz=PAPER_CEILING_HZ)

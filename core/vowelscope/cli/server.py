@@ -7,11 +7,11 @@ from pathlib import Path
 
 import click
 
-from vowelscope import limits
 from vowelscope.cli.common import PATH, open_study, study_option
-from vowelscope.errors import VowelscopeError
-from vowelscope.hosting import LOCAL_NAMES, Hosting, is_loopback
-from vowelscope.locations import ROOT
+from vowelscope.common import limits
+from vowelscope.common.errors import VowelscopeError
+from vowelscope.common.locations import ROOT
+from vowelscope.dashboard.hosting import LOCAL_NAMES, Hosting, is_loopback
 
 
 @click.command()

@@ -4,7 +4,7 @@ from urllib.parse import urlsplit
 
 import streamlit as st
 
-from vowelscope.hosting import Hosting, is_loopback
+from vowelscope.dashboard.hosting import Hosting, is_loopback
 
 
 def require_access(hosting: Hosting) -> None:

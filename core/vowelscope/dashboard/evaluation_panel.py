@@ -5,10 +5,10 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from vowelscope.common.plain_data import to_json
 from vowelscope.dashboard.widgets import download, literal, show_chart, show_table, takeaway
-from vowelscope.figures.evaluation import confusion_chart, curves_chart, metrics_chart
-from vowelscope.plain_data import to_json
-from vowelscope.research.readings import read_result, span
+from vowelscope.views.evaluation import confusion_chart, curves_chart, metrics_chart
+from vowelscope.views.readings import read_result, span
 
 
 def show_result(kind: str, result: dict[str, Any], name: str) -> None:

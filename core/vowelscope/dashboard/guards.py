@@ -13,8 +13,8 @@ from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileMan
 from streamlit.web.server.starlette.starlette_server_config import USER_COOKIE_NAME
 from streamlit.web.server.starlette.starlette_websocket import _get_signed_cookie_with_chunks, is_host_allowed
 
-from vowelscope import limits
-from vowelscope.hosting import Hosting
+from vowelscope.common import limits
+from vowelscope.dashboard.hosting import Hosting
 
 _UPLOAD_PATH = re.compile(r"/_stcore/upload_file/(?P<visit>[^/]+)/")
 

@@ -6,18 +6,18 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from vowelscope.analysis.result import Analysis
+from vowelscope.audio.samples import decode
 from vowelscope.dashboard import view_state
 from vowelscope.dashboard.player import recording_sound, serve_clips, show_view
 from vowelscope.dashboard.widgets import show_chart, takeaway, user_errors
 from vowelscope.dashboard.workspace import Workspace
-from vowelscope.figures.interview import stored_contributions, timeline_view, transcript_view
-from vowelscope.figures.markup import render
-from vowelscope.figures.sentences import about_interview
-from vowelscope.figures.utterance import Attribution, attribution_by_class, utterance_view
-from vowelscope.result import Analysis
-from vowelscope.sound import decode
 from vowelscope.study.editing import annotate
 from vowelscope.study.store import Study
+from vowelscope.views.interview import stored_contributions, timeline_view, transcript_view
+from vowelscope.views.markup import render
+from vowelscope.views.sentences import about_interview
+from vowelscope.views.utterance import Attribution, attribution_by_class, utterance_view
 
 _METHODS = ("Integrated Gradients", "Occlusion")
 _METHOD_HELP = (
@@ -102,7 +102,7 @@ def _annotation(workspace: Workspace, recording: str, index: int, row: pd.Series
 
 
 def _show_classes(by_class: pd.Series) -> None:
-    from vowelscope.figures.charts import signed_bars
+    from vowelscope.views.charts import signed_bars
 
     names = {name: "outside vowels" if name == "none" else f"/{name}/" for name in by_class.index}
     takeaway(

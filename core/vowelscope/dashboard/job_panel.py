@@ -2,11 +2,11 @@
 
 import streamlit as st
 
+from vowelscope.common.errors import SpeakerChoiceError
 from vowelscope.dashboard import view_state
 from vowelscope.dashboard.jobs import Job
 from vowelscope.dashboard.widgets import literal, user_errors
 from vowelscope.dashboard.workspace import Workspace
-from vowelscope.errors import SpeakerChoiceError
 
 _ERRORS_SHOWN = 8
 

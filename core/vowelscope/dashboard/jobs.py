@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 
-from vowelscope.errors import CancelledError, VowelscopeError
+from vowelscope.common.errors import CancelledError, VowelscopeError
 
 
 class Job:

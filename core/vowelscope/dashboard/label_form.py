@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import streamlit as st
 
+from vowelscope.common.sex import SEXES
 from vowelscope.dashboard.widgets import user_errors
 from vowelscope.dashboard.workspace import Workspace
 from vowelscope.inputs.labels import HIGHEST_PHQ, Labels
-from vowelscope.phonetics import SEXES
 from vowelscope.study.editing import set_labels
 
 

@@ -3,14 +3,14 @@
 import streamlit as st
 from streamlit.runtime.pages_manager import PagesManager
 
+from vowelscope.common.locations import DEMO_STUDY
 from vowelscope.dashboard import view_state
 from vowelscope.dashboard.access import require_access
+from vowelscope.dashboard.hosting import Hosting
 from vowelscope.dashboard.job_panel import show_jobs
 from vowelscope.dashboard.widgets import user_errors
 from vowelscope.dashboard.workspace import Workspace, shared_workspace, visitor_workspace
-from vowelscope.figures.sentences import SYNTHETIC
-from vowelscope.hosting import Hosting
-from vowelscope.locations import DEMO_STUDY
+from vowelscope.views.sentences import SYNTHETIC
 
 _STYLE = """<style>
 [data-testid="stMainBlockContainer"] { max-width: 1380px; padding: 4.2rem 2.5rem 4rem; }

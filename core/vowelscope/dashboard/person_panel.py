@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import streamlit as st
 
+from vowelscope.analysis.result import Analysis
+from vowelscope.clinic.ranges import FEWEST_PEOPLE, Reference, read_speech, study_group
+from vowelscope.common.sex import SEXES
 from vowelscope.dashboard import view_state
 from vowelscope.dashboard.widgets import download, literal, user_errors
 from vowelscope.dashboard.workspace import Workspace
-from vowelscope.phonetics import SEXES
-from vowelscope.research.ranges import FEWEST_PEOPLE, Reference, read_speech, study_group
-from vowelscope.result import Analysis
 from vowelscope.study import cohort
 from vowelscope.study.editing import set_labels
 from vowelscope.study.export import export_table, export_textgrid, to_csv
@@ -39,7 +39,7 @@ def choose_reference(workspace: Workspace, analysis: Analysis) -> Reference:
 
 def downloads(workspace: Workspace, analysis: Analysis, n: int, reference: Reference) -> None:
     def report() -> str:
-        from vowelscope.figures.report import report
+        from vowelscope.views.report import report
 
         return report(workspace.study, analysis.id, n=n, reference=reference)
 

@@ -8,8 +8,8 @@ from typing import Any
 import streamlit as st
 from streamlit import runtime
 
-from vowelscope.figures.markup import VIEWS, stylesheet
 from vowelscope.study.store import Study
+from vowelscope.views.markup import VIEWS, stylesheet
 
 type Sound = dict[str, Any]
 

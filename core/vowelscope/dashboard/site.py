@@ -14,9 +14,9 @@ from starlette.routing import Route
 from streamlit.file_util import get_static_dir
 from streamlit.web.server.server_util import get_url
 
+from vowelscope.common.locations import ROOT
 from vowelscope.dashboard.guards import Gate, UploadBudget
-from vowelscope.hosting import Hosting
-from vowelscope.locations import ROOT
+from vowelscope.dashboard.hosting import Hosting
 
 # Without this, a deep link makes the browser look for Streamlit under the page's own path first, and log errors.
 _SERVER_HINT = '<script>window.__streamlit = {BACKEND_BASE_URL: new URL(".", location).href}</script>'

@@ -9,7 +9,7 @@ from vowelscope.dashboard import view_state
 from vowelscope.dashboard.label_form import edit_labels
 from vowelscope.dashboard.widgets import literal, user_errors
 from vowelscope.dashboard.workspace import Workspace
-from vowelscope.measures import MEASURES
+from vowelscope.measures.definitions import MEASURES
 from vowelscope.study.cohort import LABEL_PREFIX
 from vowelscope.study.editing import apply_label_tables
 from vowelscope.study.scratch import scratch_folder

@@ -8,13 +8,13 @@ from pathlib import Path, PureWindowsPath
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from vowelscope import limits
+from vowelscope.common import limits
+from vowelscope.common.errors import VowelscopeError
 from vowelscope.dashboard import view_state
 from vowelscope.dashboard.jobs import Job
 from vowelscope.dashboard.label_form import label_fields
 from vowelscope.dashboard.widgets import user_errors
 from vowelscope.dashboard.workspace import Workspace
-from vowelscope.errors import VowelscopeError
 from vowelscope.inputs.labels import Labels
 from vowelscope.inputs.names import ARCHIVE_SUFFIXES, AUDIO_SUFFIXES, TRANSCRIPT_SUFFIXES
 from vowelscope.inputs.tables import WORKBOOK_SUFFIXES
@@ -107,7 +107,7 @@ def _work(
     speaker: str | None,
 ) -> Callable[[Job], None]:
     def work(job: Job) -> None:
-        from vowelscope.analysis import Settings
+        from vowelscope.analysis.pipeline import Settings
         from vowelscope.study.batch import analyze_files
 
         settings = Settings(longest_s=limits.VISITOR_AUDIO_S) if workspace.visitor else Settings()

@@ -4,12 +4,12 @@ from typing import Any
 
 import streamlit as st
 
+from vowelscope.analysis.result import Analysis
 from vowelscope.dashboard.jobs import Job
 from vowelscope.dashboard.player import show_view
 from vowelscope.dashboard.widgets import literal, user_errors
 from vowelscope.dashboard.workspace import Workspace
-from vowelscope.figures.markup import clock, render
-from vowelscope.result import Analysis
+from vowelscope.views.markup import clock, render
 
 _SAMPLE_S = 4
 _SOMEONE_ELSE = "Someone else"

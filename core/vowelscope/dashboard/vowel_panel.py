@@ -2,9 +2,9 @@
 
 import streamlit as st
 
+from vowelscope.analysis.result import Analysis
 from vowelscope.dashboard.widgets import show_chart, takeaway
-from vowelscope.figures.vowel_space import speaker_chart
-from vowelscope.result import Analysis
+from vowelscope.views.vowel_space import speaker_chart
 
 
 def show_vowels(analysis: Analysis, scale: str = "Hz") -> None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 import streamlit as st
 
-from vowelscope.errors import VowelscopeError
+from vowelscope.common.errors import VowelscopeError
 from vowelscope.study.export import to_csv
 
 if TYPE_CHECKING:

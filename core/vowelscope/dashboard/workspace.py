@@ -11,9 +11,9 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from vowelscope.analysis.result import Analysis
+from vowelscope.common.errors import VowelscopeError
 from vowelscope.dashboard.jobs import Job
-from vowelscope.errors import VowelscopeError
-from vowelscope.result import Analysis
 from vowelscope.study import cohort
 from vowelscope.study.store import Study
 

@@ -7,8 +7,8 @@ import torch
 from captum.attr import Saliency
 from torch import Tensor
 
+from vowelscope.inputs.phonetics import VOWEL_CLASSES
 from vowelscope.networks.vowel_cnn import VowelCNN, pyramid, segment_frames, segment_starts
-from vowelscope.phonetics import VOWEL_CLASSES
 
 
 class Heard(NamedTuple):

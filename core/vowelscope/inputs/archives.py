@@ -8,8 +8,8 @@ from functools import partial
 from pathlib import Path, PureWindowsPath
 from typing import IO
 
-from vowelscope import limits
-from vowelscope.errors import VowelscopeError
+from vowelscope.common import limits
+from vowelscope.common.errors import VowelscopeError
 
 type Member = tuple[str, int, Callable[[], IO[bytes] | None]]  # name, size, and how to open it
 

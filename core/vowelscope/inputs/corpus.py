@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from vowelscope.errors import VowelscopeError
+from vowelscope.common.errors import VowelscopeError
 from vowelscope.inputs.archives import unpack
 from vowelscope.inputs.names import ARCHIVE_SUFFIXES, AUDIO_SUFFIXES, TRANSCRIPT_SUFFIXES, recording_id
 

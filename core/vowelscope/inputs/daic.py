@@ -6,10 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from vowelscope.errors import VowelscopeError
-from vowelscope.inputs.audio import Audio
+from vowelscope.audio.decoding import Audio
+from vowelscope.audio.samples import frame_levels_db
+from vowelscope.common.errors import VowelscopeError
 from vowelscope.inputs.transcripts import Transcript, Turn
-from vowelscope.sound import frame_levels_db
 
 _TRANSCRIPT_EARLY_BY_S = {"318": 34.319917, "321": 3.8379167, "341": 6.1892, "362": 16.8582}
 _INTERRUPTED_S = {"373": (352, 428), "444": (286, 387)}

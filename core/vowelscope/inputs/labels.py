@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from vowelscope.errors import VowelscopeError
-from vowelscope.inputs.names import id_key
+from vowelscope.common.errors import VowelscopeError
+from vowelscope.common.sex import Sex
+from vowelscope.inputs.names import exact_id
 from vowelscope.inputs.tables import Table, column_key, is_missing, read_table
 from vowelscope.inputs.times import day_comes_first, iso_date
-from vowelscope.phonetics import Sex
 
 DEPRESSED_FROM_PHQ = 10
 HIGHEST_PHQ = 27
@@ -79,7 +79,7 @@ def typed_labels(*, sex: str | None = None, person: str | None = None, date: str
 
 
 def read_labels(*paths: Path) -> dict[str, Labels]:
-    """By `id_key` of the recording's id. Several tables add to one another."""
+    """By `exact_id` of the recording's id. Several tables add to one another."""
     merged: dict[str, Labels] = {}
     for path in paths:
         for key, labels in _read_one(path).items():
@@ -107,7 +107,7 @@ def _read_one(path: Path) -> dict[str, Labels]:
     for line, record in records:
         if "id" not in record:
             raise table.error(line, "has no id; fill it in, or delete the row")
-        key = id_key(record.pop("id"))
+        key = exact_id(record.pop("id"))
         labels = _labels(table, line, ({"split": split[1]} if split else {}) | record, daic, day_first)
         if found.setdefault(key, labels) != labels:
             raise table.error(line, f"gives {key} other values than a row above; give each recording one row")

@@ -21,7 +21,11 @@ def recording_id(file_name: str) -> str:
     return _NOT_THE_ID.sub("", name, count=1) or name
 
 
-def id_key(name: str) -> str:
-    """Equal for the spellings of one id: a spreadsheet turns 007 into 7 or 7.0."""
-    key = recording_id(re.split(r"[/\\]", name)[-1]).casefold()
-    return re.sub(r"^0*(\d+)(\.0+)?$", r"\1", key)
+def exact_id(name: str) -> str:
+    """An id without its letter case, or a file's path as such an id."""
+    return recording_id(re.split(r"[/\\]", name)[-1]).casefold()
+
+
+def loose_id(name: str) -> str:
+    """Equal for what a spreadsheet makes of one id: it turns 007 into 7 or 7.0."""
+    return re.sub(r"^0*(\d+)(\.0+)?$", r"\1", exact_id(name))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vowelscope.errors import VowelscopeError
+from vowelscope.common.errors import VowelscopeError
 from vowelscope.inputs.labels import Labels, read_labels
 
 _ARRAYS = ("feature_fc1", "saliency", "length")

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from python_calamine import CalamineError, CalamineWorkbook
 
-from vowelscope import limits
-from vowelscope.errors import VowelscopeError
+from vowelscope.common import limits
+from vowelscope.common.errors import VowelscopeError
 from vowelscope.inputs.text import check_size, read_text
 
 WORKBOOK_SUFFIXES = frozenset({".xlsx", ".xlsm", ".xls", ".ods"})

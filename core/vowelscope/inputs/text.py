@@ -4,8 +4,8 @@ from pathlib import Path
 
 from charset_normalizer import from_bytes
 
-from vowelscope import limits
-from vowelscope.errors import VowelscopeError
+from vowelscope.common import limits
+from vowelscope.common.errors import VowelscopeError
 
 _INVISIBLE = str.maketrans("\xa0\u202f", "  ", "\0\x1a\u200b\ufeff")
 _ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]

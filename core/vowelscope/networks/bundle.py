@@ -12,9 +12,9 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file, save
 from torch import Tensor
 
-from vowelscope.card import DAIC_IDS, Card, person_key, read_card, window_step
-from vowelscope.errors import VowelscopeError
-from vowelscope.locations import MODELS
+from vowelscope.common.errors import VowelscopeError
+from vowelscope.common.locations import MODELS
+from vowelscope.networks.card import DAIC_IDS, Card, person_key, read_card, window_step
 from vowelscope.networks.depression_cnn import DepressionCNN
 from vowelscope.networks.released import released_depression_cnn, released_vowel_cnn
 from vowelscope.networks.vowel_cnn import VowelCNN

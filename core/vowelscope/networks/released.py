@@ -6,7 +6,7 @@ from pathlib import Path
 import torch
 from torch import Tensor
 
-from vowelscope.errors import VowelscopeError
+from vowelscope.common.errors import VowelscopeError
 from vowelscope.networks.depression_cnn import DepressionCNN
 from vowelscope.networks.vowel_cnn import VowelCNN, fold_block
 

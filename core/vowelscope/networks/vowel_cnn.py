@@ -12,8 +12,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from vowelscope.networks.logmel import HOP, log_mel
-from vowelscope.sound import RATE
+from vowelscope.audio.logmel import HOP, log_mel
+from vowelscope.audio.samples import RATE
 
 SEGMENT_S = 0.25
 SEGMENT_STEP_S = 0.125

@@ -8,12 +8,12 @@ from sklearn.linear_model import LogisticRegressionCV, RidgeCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from vowelscope.learn.assessment import assess, paired_differences
-from vowelscope.learn.cross_validation import Plan, cross_validate, people_of
-from vowelscope.learn.examples import Example
-from vowelscope.learn.recipes import Recipe
-from vowelscope.learn.sex_removal import sex_eraser
-from vowelscope.progress import Progress, part
+from vowelscope.common.progress import Progress, part
+from vowelscope.training.assessment import assess, paired_differences
+from vowelscope.training.cross_validation import Plan, cross_validate, people_of
+from vowelscope.training.examples import Example
+from vowelscope.training.recipes import Recipe
+from vowelscope.training.sex_removal import sex_eraser
 
 type Features = Callable[[Sequence[Example]], np.ndarray]  # of every example, given those that it may learn from
 

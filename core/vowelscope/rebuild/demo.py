@@ -9,12 +9,12 @@ import pandas as pd
 import soundfile
 from joblib import Memory
 
-from vowelscope.analysis import Settings
-from vowelscope.locations import DEMO_STUDY, cache_folder
-from vowelscope.progress import Progress, part
+from vowelscope.analysis.pipeline import Settings
+from vowelscope.audio.samples import RATE
+from vowelscope.common.locations import DEMO_STUDY, cache_folder
+from vowelscope.common.progress import Progress, part
+from vowelscope.explain.voice_change import VoiceChange
 from vowelscope.rebuild.synthetic_speech import Delivery, synthesise_interview
-from vowelscope.sound import RATE
-from vowelscope.speech.manipulation import VoiceChange
 from vowelscope.study.batch import analyze_files
 from vowelscope.study.database import FILE
 from vowelscope.study.store import Study

@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 from joblib import Memory
 
-from vowelscope.inputs.audio import read_audio
-from vowelscope.locations import cache_folder
-from vowelscope.phonetics import Alignment
-from vowelscope.sound import gain_to_level
+from vowelscope.audio.decoding import read_audio
+from vowelscope.audio.samples import gain_to_level
+from vowelscope.common.locations import cache_folder
+from vowelscope.common.workers import start_each
+from vowelscope.inputs.phonetics import Alignment
 from vowelscope.speech.alignment import align
-from vowelscope.workers import start_each
 
 # No network trains on these. The first two are the participants of the test interviews.
 HELD_OUT_READERS = frozenset({"1088", "163", "32", "7312"})

@@ -9,22 +9,22 @@ import numpy as np
 import torch
 from safetensors.torch import load_file, save_file
 
-from vowelscope.analysis import Settings, read_conversation
-from vowelscope.card import DAIC_IDS
+from vowelscope.analysis.pipeline import Settings, read_conversation
+from vowelscope.common.progress import Progress
 from vowelscope.explain.faithfulness import faithfulness
 from vowelscope.inputs.release import read_release
-from vowelscope.learn.audit import audit
-from vowelscope.learn.cross_validation import Plan, train_bundle
-from vowelscope.learn.examples import Example
-from vowelscope.learn.recipes import Recipe
 from vowelscope.networks.bundle import VOWEL_FILE, Bundle, load_bundle
-from vowelscope.networks.voice_encoder import WEIGHTS_FILE
+from vowelscope.networks.card import DAIC_IDS
 from vowelscope.networks.vowel_cnn import VowelCNN
-from vowelscope.progress import Progress
 from vowelscope.rebuild.alternatives import compare_alternatives
 from vowelscope.rebuild.voice_network import train_voice_encoder
 from vowelscope.rebuild.vowel_network import evaluate_vowel_cnn, train_classes, train_embedding
+from vowelscope.speech.voice_encoder import WEIGHTS_FILE
 from vowelscope.study.cohort import DEPRESSION_CLASSES
+from vowelscope.training.audit import audit
+from vowelscope.training.cross_validation import Plan, train_bundle
+from vowelscope.training.examples import Example
+from vowelscope.training.recipes import Recipe
 
 # A rule, so that the model knows whom it saw without carrying a row about any participant.
 _PLAN = Plan(Recipe(), sizes=(10, 21, 42), seeds=(0, 1, 2), folds={str(person): person % 5 for person in DAIC_IDS})

@@ -7,17 +7,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from vowelscope.analysis import Settings, analyze_conversation
-from vowelscope.inputs.audio import read_audio
+from vowelscope.analysis.pipeline import Settings, analyze_conversation
+from vowelscope.analysis.result import Analysis
+from vowelscope.audio.decoding import read_audio
+from vowelscope.audio.samples import RATE
+from vowelscope.clinic.ranges import RANGES_FILE, ranges_of
+from vowelscope.common.plain_data import to_json
+from vowelscope.common.progress import Progress
+from vowelscope.common.sex import SEXES
 from vowelscope.inputs.labels import sex_from
 from vowelscope.inputs.transcripts import Turn
-from vowelscope.phonetics import SEXES
-from vowelscope.plain_data import to_json
-from vowelscope.progress import Progress
 from vowelscope.rebuild.librispeech import Clip, list_clips
-from vowelscope.research.ranges import RANGES_FILE, ranges_of
-from vowelscope.result import Analysis
-from vowelscope.sound import RATE
 from vowelscope.speech.conversation import Conversation
 
 _CLIPS_PER_READER = 14

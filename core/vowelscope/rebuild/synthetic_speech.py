@@ -12,9 +12,9 @@ import soxr
 from huggingface_hub import hf_hub_download
 from piper import PiperConfig, PiperVoice, SynthesisConfig
 
+from vowelscope.audio.samples import RATE, frame_levels_db, gain_to_level
+from vowelscope.explain.voice_change import VoiceChange, change_voice
 from vowelscope.inputs.transcripts import Turn
-from vowelscope.sound import RATE, frame_levels_db, gain_to_level
-from vowelscope.speech.manipulation import VoiceChange, change_voice
 
 _VOICES = {"female": "en_US-ljspeech-medium", "male": "en_US-john-medium", "interviewer": "en_GB-cori-high"}
 _FULL_VOWELS = "iɪeɛæaɑɔoʊuʌ"

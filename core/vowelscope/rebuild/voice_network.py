@@ -8,13 +8,13 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from vowelscope.learn.augmentation import change_speed, degrade
-from vowelscope.learn.optimise import optimise, training_device
-from vowelscope.networks.logmel import mel_filter_bank
-from vowelscope.networks.voice_encoder import BANDS, SIZE, VoiceEncoder, levelled
-from vowelscope.progress import Progress
+from vowelscope.audio.logmel import mel_filter_bank
+from vowelscope.common.progress import Progress
+from vowelscope.explain.voice_change import VoiceChange, change_voice
 from vowelscope.rebuild.librispeech import list_clips
-from vowelscope.speech.manipulation import VoiceChange, change_voice
+from vowelscope.speech.voice_encoder import BANDS, SIZE, VoiceEncoder, levelled
+from vowelscope.training.augmentation import change_speed, degrade
+from vowelscope.training.optimise import optimise, training_device
 
 _SPEEDS = (0.76, 0.82, 0.88, 0.94, 1.0, 1.07, 1.14, 1.22, 1.3)  # each makes another voice of the same reader
 _SAME_VOICE = (VoiceChange(-2.5, pitch_range=0.6), VoiceChange(3))  # low spirits, and high

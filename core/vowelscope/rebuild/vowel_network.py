@@ -10,10 +10,17 @@ from sklearn.linear_model import Ridge
 from sklearn.metrics import r2_score
 from torch import Tensor
 
-from vowelscope.learn.augmentation import change_speed, degrade
-from vowelscope.learn.optimise import optimise, training_device
-from vowelscope.learn.vowel_blocks import TrainableBlocks
-from vowelscope.learn.vowel_classes import (
+from vowelscope.audio.logmel import mel_filter_bank
+from vowelscope.audio.samples import RATE
+from vowelscope.common.progress import Progress
+from vowelscope.inputs.phonetics import Span
+from vowelscope.networks.released import released_vowel_cnn
+from vowelscope.networks.vowel_cnn import VowelCNN, pyramid
+from vowelscope.rebuild.librispeech import HELD_OUT_READERS, Clip, align_clips, list_clips
+from vowelscope.training.augmentation import change_speed, degrade
+from vowelscope.training.optimise import optimise, training_device
+from vowelscope.training.vowel_blocks import TrainableBlocks
+from vowelscope.training.vowel_classes import (
     AlignedClip,
     class_report,
     compare_sampling,
@@ -21,13 +28,6 @@ from vowelscope.learn.vowel_classes import (
     labelled_segments,
     predict_on_grid,
 )
-from vowelscope.networks.logmel import mel_filter_bank
-from vowelscope.networks.released import released_vowel_cnn
-from vowelscope.networks.vowel_cnn import VowelCNN, pyramid
-from vowelscope.phonetics import Span
-from vowelscope.progress import Progress
-from vowelscope.rebuild.librispeech import HELD_OUT_READERS, Clip, align_clips, list_clips
-from vowelscope.sound import RATE
 
 WIDE, SLIM = (24, 64, 96), (16, 48, 64)
 _LIVE_CHANNELS = 42

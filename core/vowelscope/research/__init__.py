@@ -1,1 +1,1 @@
-"""Questions put to a whole study: change over visits, confounds, window sizes and both papers' experiments."""
+"""Questions put to a whole study: confounds, window sizes and both papers' experiments."""

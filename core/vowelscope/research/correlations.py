@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from vowelscope.measures import WINDOW_MEASURES
+from vowelscope.measures.definitions import WINDOW_MEASURES
 from vowelscope.research.papers import TABLE_6
-from vowelscope.statistics import holm, jackknife_error, t_quantile
+from vowelscope.stats.intervals import holm, jackknife_error, t_quantile
 from vowelscope.study import cohort
 from vowelscope.study.store import Study
 

@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from vowelscope.errors import VowelscopeError
-from vowelscope.learn.formant_classifiers import FORMANTS, compare_systems
-from vowelscope.plain_data import plain
-from vowelscope.progress import Progress, part, silent
+from vowelscope.audio.samples import RATE, decode
+from vowelscope.common.errors import VowelscopeError
+from vowelscope.common.plain_data import plain
+from vowelscope.common.progress import Progress, part, silent
+from vowelscope.common.workers import worker_count
 from vowelscope.research.papers import TABLE_1
-from vowelscope.sound import RATE, decode
 from vowelscope.study import cohort
 from vowelscope.study.store import FORMANT_TERMS, Study
-from vowelscope.workers import worker_count
+from vowelscope.training.formant_classifiers import FORMANTS, compare_systems
 
 _EGEMAPS_TABLE = "cache:egemaps"
 _STATISTICS = {"f1_hz": "F1 mean", "f2_hz": "F2 mean", "f1_sd_hz": "F1 SD", "f2_sd_hz": "F2 SD"}

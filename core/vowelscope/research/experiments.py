@@ -7,20 +7,20 @@ from typing import Any, Literal
 
 import numpy as np
 
-from vowelscope.errors import VowelscopeError
-from vowelscope.learn import audit as audits
-from vowelscope.learn.assessment import assess, paired_differences
-from vowelscope.learn.cross_validation import Plan, cross_validate, people_of, train_bundle
-from vowelscope.learn.examples import Example, folds_by_person, official_folds
-from vowelscope.learn.recipes import Recipe
-from vowelscope.locations import DEMO_STUDY
+from vowelscope.audio.samples import decode
+from vowelscope.common.errors import VowelscopeError
+from vowelscope.common.locations import DEMO_STUDY
+from vowelscope.common.plain_data import plain
+from vowelscope.common.progress import Progress, part, silent
 from vowelscope.networks.bundle import Bundle, load_bundle
-from vowelscope.plain_data import plain
-from vowelscope.progress import Progress, part, silent
-from vowelscope.sound import decode
 from vowelscope.study import cohort
 from vowelscope.study.editing import keep_model
 from vowelscope.study.store import Study
+from vowelscope.training import audit as audits
+from vowelscope.training.assessment import assess, paired_differences
+from vowelscope.training.cross_validation import Plan, cross_validate, people_of, train_bundle
+from vowelscope.training.examples import Example, folds_by_person, official_folds
+from vowelscope.training.recipes import Recipe
 
 SIZE_RANGE = (2, 200)
 _FEWEST_PEOPLE_PER_CLASS = 3

@@ -2,15 +2,15 @@
 
 from typing import Any
 
-from vowelscope.errors import VowelscopeError
-from vowelscope.learn.examples import folds_by_person
-from vowelscope.learn.vowel_classes import AlignedClip, compare_sampling
+from vowelscope.audio.samples import RATE, decode
+from vowelscope.common.errors import VowelscopeError
+from vowelscope.common.plain_data import plain
+from vowelscope.common.progress import Progress, silent
 from vowelscope.networks.bundle import load_bundle
-from vowelscope.plain_data import plain
-from vowelscope.progress import Progress, silent
-from vowelscope.sound import RATE, decode
 from vowelscope.study import cohort
 from vowelscope.study.store import Study
+from vowelscope.training.examples import folds_by_person
+from vowelscope.training.vowel_classes import AlignedClip, compare_sampling
 
 _FEWEST_TOKENS = 30
 

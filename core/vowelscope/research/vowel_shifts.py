@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from vowelscope.statistics import t_quantile
+from vowelscope.stats.intervals import t_quantile
 
 SCALES = {"Hz": "Hz", "Bark": "Bark", "Lobanov": "z"}  # and their units
 FORMANTS = ["f1_hz", "f2_hz"]

@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from vowelscope.errors import VowelscopeError
-from vowelscope.learn.assessment import assess_sizes
-from vowelscope.plain_data import plain
+from vowelscope.common.errors import VowelscopeError
+from vowelscope.common.plain_data import plain
 from vowelscope.research.papers import TABLE_5
 from vowelscope.study import cohort
 from vowelscope.study.store import Study
+from vowelscope.training.assessment import assess_sizes
 
 _METRICS = {"precision": "Precision", "recall": "Recall", "f1": "F1", "macro_f1": "Macro F1"}
 

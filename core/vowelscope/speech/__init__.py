@@ -1,1 +1,1 @@
-"""Utterances, voices, words, vowels and voice measures."""
+"""Who speaks, what they say, and where each sound lies."""

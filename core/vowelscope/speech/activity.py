@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from faster_whisper.vad import VadOptions, get_speech_timestamps
 
+from vowelscope.audio.samples import FRAME_SAMPLES, RATE, frame_levels_db
 from vowelscope.inputs.transcripts import Turn
-from vowelscope.sound import FRAME_SAMPLES, RATE, frame_levels_db
 
 # Cutting at these pauses gives utterances about as long as DAIC-WOZ's.
 _OPTIONS = VadOptions(

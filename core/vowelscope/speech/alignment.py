@@ -5,8 +5,8 @@ from functools import cache
 import numpy as np
 from pocketsphinx import Decoder
 
-from vowelscope.phonetics import VOWELS, Alignment, Span
-from vowelscope.sound import RATE, gain_to_level, to_pcm16
+from vowelscope.audio.samples import RATE, gain_to_level, to_pcm16
+from vowelscope.inputs.phonetics import VOWELS, Alignment, Span
 from vowelscope.speech.pronunciation import pronounce, spoken_words
 
 _FRAMES_PER_S = 100

@@ -7,13 +7,13 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from vowelscope.errors import NoWordsError, SpeakerChoiceError, VowelscopeError
+from vowelscope.audio.decoding import Audio
+from vowelscope.audio.samples import RATE
+from vowelscope.common.errors import NoWordsError, SpeakerChoiceError, VowelscopeError
+from vowelscope.common.progress import Progress
 from vowelscope.inputs import daic
-from vowelscope.inputs.audio import Audio
+from vowelscope.inputs.phonetics import Alignment, Span, vowel_of
 from vowelscope.inputs.transcripts import Transcript, Turn
-from vowelscope.phonetics import Alignment, Span, vowel_of
-from vowelscope.progress import Progress
-from vowelscope.sound import RATE
 
 _PARTICIPANT_NAMES = ("participant", "patient")
 _INTERVIEWER_NAMES = ("ellie", "interviewer", "doctor", "clinician", "therapist")
@@ -107,7 +107,7 @@ def _conversation(
 ) -> Conversation:
     channels: dict[str | None, int] = {}
     if len(audio.channels) > 1:
-        from vowelscope.speech.voices import own_channels
+        from vowelscope.speech.diarization import own_channels
 
         channels = own_channels(audio, turns)
     clips = [audio.cut(turn.start_s, turn.end_s)[channels.get(turn.speaker, 0)] for turn in turns]
@@ -154,7 +154,7 @@ def _heard_turns(audio: Audio, progress: Progress) -> list[Turn]:
 def _with_speakers(audio: Audio, turns: list[Turn], progress: Progress, *, may_cut: bool) -> list[Turn]:
     if any(turn.speaker for turn in turns):
         return [turn._replace(speaker=turn.speaker or "Unnamed") for turn in turns]
-    from vowelscope.speech.voices import separate_voices
+    from vowelscope.speech.diarization import separate_voices
 
     progress("Telling the voices apart", 0)
     return separate_voices(audio, turns, may_cut=may_cut)

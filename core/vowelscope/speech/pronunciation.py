@@ -8,7 +8,7 @@ from functools import cache
 import espeakng_loader
 from num2words import num2words
 
-from vowelscope.phonetics import phones_from_ipa
+from vowelscope.inputs.phonetics import phones_from_ipa
 
 _TAG = re.compile(r"<[^<>]*>|\[[^\[\]]*\]|\{[^{}]*\}|\((?:laugh|sigh|cough|pause|inaudible|unclear)[^()]*\)")
 _NUMBER = re.compile(r"(\$)?(\d{1,12}(?:,\d{3})*(?:\.\d+)?)(st\b|nd\b|rd\b|th\b)?")

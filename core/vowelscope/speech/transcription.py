@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from faster_whisper import BatchedInferencePipeline, WhisperModel
 
-from vowelscope.errors import NoWordsError
-from vowelscope.progress import Progress
-from vowelscope.sound import RATE, gain_to_level
+from vowelscope.audio.samples import RATE, gain_to_level
+from vowelscope.common.errors import NoWordsError
+from vowelscope.common.progress import Progress
+from vowelscope.common.workers import worker_count
 from vowelscope.speech.whisper_model import whisper
-from vowelscope.workers import worker_count
 
 _PACK = 30 * RATE  # Whisper's cost is per 30 s, however little of it is speech
 _FILL = 25 * RATE  # in fuller packs it stops before the last words

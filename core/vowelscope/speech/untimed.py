@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 
 import numpy as np
 
-from vowelscope.errors import MismatchError
+from vowelscope.common.errors import MismatchError
 from vowelscope.inputs.transcripts import Transcript, Turn
 from vowelscope.speech.pronunciation import spoken_words
 

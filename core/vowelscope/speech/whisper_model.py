@@ -11,11 +11,11 @@ import numpy as np
 from faster_whisper import WhisperModel
 from filelock import FileLock
 
-from vowelscope.errors import NoWordsError
-from vowelscope.locations import cache_folder
-from vowelscope.progress import Progress
-from vowelscope.sound import RATE
-from vowelscope.workers import worker_count
+from vowelscope.audio.samples import RATE
+from vowelscope.common.errors import NoWordsError
+from vowelscope.common.locations import cache_folder
+from vowelscope.common.progress import Progress
+from vowelscope.common.workers import worker_count
 
 _REPOSITORY = "openai/whisper-base"
 _DOWNLOAD_BYTES = 295e6  # only for the progress bar

@@ -10,18 +10,18 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from vowelscope.analysis import Settings, analyze_conversation, read_conversation
-from vowelscope.errors import CancelledError, StorageError, VowelscopeError
+from vowelscope.analysis.pipeline import Settings, analyze_conversation, read_conversation
+from vowelscope.analysis.result import Analysis
+from vowelscope.common.errors import CancelledError, StorageError, VowelscopeError
+from vowelscope.common.progress import Progress, silent
+from vowelscope.common.workers import set_worker_count, worker_count
 from vowelscope.inputs.corpus import Source, find_sources, opened
 from vowelscope.inputs.daic import covarep_features
+from vowelscope.inputs.label_matching import Visit, match_rows
 from vowelscope.inputs.labels import Labels, read_labels
-from vowelscope.inputs.names import id_key
-from vowelscope.progress import Progress, silent
-from vowelscope.result import Analysis
 from vowelscope.study.editing import add_result, set_labels
 from vowelscope.study.scratch import scratch_folder
 from vowelscope.study.store import Record, Study
-from vowelscope.workers import set_worker_count, worker_count
 
 
 class Outcome(NamedTuple):
@@ -76,19 +76,20 @@ def analyze_files(
         yield from (Outcome(error=problem) for problem in problems)
         settings = replace(settings, model=study.model)
         known = frozenset() if again else frozenset(row[0] for row in study.query("SELECT key FROM sources"))
+        matched = match_rows(table, [Visit(source.id, source.id) for source in sources])
         tasks = [
             _Task(
                 replace(
                     source, speaker=speaker, transcript=Path(transcript).absolute() if transcript else source.transcript
                 ),
-                labels.updated(table.get(id_key(source.id), Labels())),
+                labels.updated(matched.get(source.id, Labels())),
                 settings,
                 known,
                 scratch,
             )
             for source in sources
         ]
-        if table and sources and not any(id_key(source.id) in table for source in sources):
+        if table and sources and not matched:
             raise VowelscopeError(
                 f"No id in {Path(label_tables[0]).name} is a recording's name, "
                 f"such as {sources[0].id}; make them agree."

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from vowelscope.errors import VowelscopeError
+from vowelscope.common.errors import VowelscopeError
 from vowelscope.inputs.labels import Labels
-from vowelscope.measures import MARKERS, WINDOW_MEASURES
-from vowelscope.phonetics import VOWELS
+from vowelscope.inputs.phonetics import VOWELS
+from vowelscope.measures.definitions import MARKERS, WINDOW_MEASURES
 from vowelscope.study import digest
 from vowelscope.study.store import Study
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from vowelscope.errors import StorageError, VowelscopeError
+from vowelscope.common.errors import StorageError, VowelscopeError
 
 FORMAT = 1
 FILE = "study.sqlite"

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from vowelscope.measures import WINDOW_MEASURES
-from vowelscope.phonetics import VOWELS
-from vowelscope.result import Analysis
+from vowelscope.analysis.result import Analysis
+from vowelscope.inputs.phonetics import VOWELS
+from vowelscope.measures.definitions import WINDOW_MEASURES
 
 VOWEL_COLUMNS = ("vowel", "tokens", "f1_hz", "f2_hz", "f1_sd_hz", "f2_sd_hz")
 MOMENT_COLUMNS = ("n", "measure", "count", "x", "y", "xx", "yy", "xy")  # means, then centred sums; y is the score

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from vowelscope.card import Card, read_card
-from vowelscope.errors import VowelscopeError
+from vowelscope.analysis.measuring import measured
+from vowelscope.analysis.result import Analysis
+from vowelscope.common.errors import VowelscopeError
+from vowelscope.common.progress import Progress, silent
+from vowelscope.inputs.label_matching import Visit, match_rows
 from vowelscope.inputs.labels import Labels, read_labels
-from vowelscope.inputs.names import id_key
-from vowelscope.measuring import measured
-from vowelscope.progress import Progress, silent
-from vowelscope.result import Analysis
+from vowelscope.networks.card import Card, read_card
 from vowelscope.study.scratch import scratch_folder
 from vowelscope.study.store import Record, Study, overlapping
 
@@ -68,12 +68,12 @@ def set_labels(study: Study, recording: str, labels: Labels) -> None:
 def apply_label_tables(study: Study, tables: Sequence[str | Path]) -> int:
     """Adds to the labels that the recordings have. Gives the number of recordings that the tables name."""
     table = read_labels(*map(Path, tables))
-    named = [recording for recording in study.ids() if id_key(recording) in table]
+    named = match_rows(table, [Visit(recording, recording) for recording in study.ids()])
     if not named:
         raise VowelscopeError(f"No id in {Path(tables[0]).name} is that of a recording in the study; make them agree.")
     with study.database.transaction(write=True):
         for recording in named:
-            set_labels(study, recording, study.record(recording).labels.updated(table[id_key(recording)]))
+            set_labels(study, recording, study.record(recording).labels.updated(named[recording]))
     return len(named)
 
 
@@ -152,8 +152,8 @@ def _put_annotation(study: Study, recording: str, start_s: float, end_s: float, 
 
 def _save(study: Study, record: Record, analysis: Analysis, *, rescore: bool, card: Card | None = None) -> Analysis:
     if rescore:
+        from vowelscope.analysis.scoring import Scorer
         from vowelscope.networks.bundle import load_bundle
-        from vowelscope.scoring import Scorer
 
         bundle = load_bundle(study.model)
         analysis, card = Scorer(bundle, analysis, record.names).scored(), bundle.card

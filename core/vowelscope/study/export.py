@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 import pandas as pd
 from praatio.utilities.textgrid_io import getTextgridAsStr
 
-from vowelscope.errors import VowelscopeError
-from vowelscope.result import Analysis
+from vowelscope.analysis.result import Analysis
+from vowelscope.common.errors import VowelscopeError
 from vowelscope.study import cohort
 from vowelscope.study.store import Study
 

@@ -5,14 +5,14 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from vowelscope.errors import VowelscopeError
+from vowelscope.analysis.scoring import Scorer
+from vowelscope.audio.logmel import band_centres_hz
+from vowelscope.audio.samples import decode, encode
+from vowelscope.common.errors import VowelscopeError
+from vowelscope.common.workers import start_each
+from vowelscope.explain.voice_change import VoiceChange, change_voice
 from vowelscope.networks.bundle import load_bundle
-from vowelscope.networks.logmel import band_centres_hz
-from vowelscope.scoring import Scorer
-from vowelscope.sound import decode, encode
-from vowelscope.speech.manipulation import VoiceChange, change_voice
 from vowelscope.study.store import Study
-from vowelscope.workers import start_each
 
 
 class WhatIf(NamedTuple):

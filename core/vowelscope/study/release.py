@@ -6,11 +6,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from vowelscope.analysis.result import Analysis
+from vowelscope.audio.logmel import FFT_SIZE, HOP
+from vowelscope.audio.samples import RATE
+from vowelscope.common.progress import Progress, silent
 from vowelscope.inputs.release import read_release
-from vowelscope.networks.logmel import FFT_SIZE, HOP
-from vowelscope.progress import Progress, silent
-from vowelscope.result import Analysis
-from vowelscope.sound import RATE
 from vowelscope.study.editing import add_result
 from vowelscope.study.store import Record, Study
 

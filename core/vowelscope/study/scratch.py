@@ -8,7 +8,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from vowelscope.errors import StorageError
+from vowelscope.common.errors import StorageError
 from vowelscope.study.database import Database
 
 _PREFIX = "scratch-"

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from vowelscope.analysis import Settings, analyze_conversation
-from vowelscope.errors import VowelscopeError
+from vowelscope.analysis.pipeline import Settings, analyze_conversation
+from vowelscope.audio.samples import decode
+from vowelscope.common.errors import VowelscopeError
+from vowelscope.common.progress import Progress, silent
 from vowelscope.inputs.transcripts import Turn
-from vowelscope.progress import Progress, silent
-from vowelscope.sound import decode
 from vowelscope.speech.conversation import Conversation, choose_participant
 from vowelscope.study.editing import add_result
 from vowelscope.study.store import Study

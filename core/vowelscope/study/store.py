@@ -14,13 +14,13 @@ import pandas as pd
 import pyarrow as pa
 from pyarrow import parquet
 
-from vowelscope.card import Card, bundled_card, read_card
-from vowelscope.errors import VowelscopeError
+from vowelscope.analysis.result import Analysis, Score, Scoring
+from vowelscope.common.errors import VowelscopeError
+from vowelscope.common.locations import DEMO_STUDY, default_study
+from vowelscope.common.plain_data import to_json
 from vowelscope.inputs.labels import Labels
-from vowelscope.locations import DEMO_STUDY, default_study
-from vowelscope.measures import Measure
-from vowelscope.plain_data import to_json
-from vowelscope.result import Analysis, Score, Scoring
+from vowelscope.measures.definitions import Measure
+from vowelscope.networks.card import Card, bundled_card, read_card
 from vowelscope.study import digest
 from vowelscope.study.database import Database
 from vowelscope.study.scratch import sweep_scratch

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from vowelscope.errors import VowelscopeError
+from vowelscope.common.errors import VowelscopeError
 from vowelscope.inputs.tables import TABLE_SUFFIXES, column_key
 from vowelscope.inputs.text import read_text
 from vowelscope.inputs.transcripts import captions, table, tiers

@@ -7,7 +7,7 @@ from pathlib import Path
 import pysubs2
 import webvtt
 
-from vowelscope.errors import VowelscopeError
+from vowelscope.common.errors import VowelscopeError
 from vowelscope.inputs.text import read_text
 from vowelscope.inputs.times import seconds
 from vowelscope.inputs.transcripts.types import Transcript, Turn, with_names_from_text

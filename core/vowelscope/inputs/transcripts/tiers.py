@@ -9,10 +9,10 @@ from praatio.utilities.errors import PraatioException
 from praatio.utilities.textgrid_io import parseTextgridStr
 from pympi.Elan import Eaf
 
-from vowelscope.errors import VowelscopeError
+from vowelscope.common.errors import VowelscopeError
+from vowelscope.inputs.phonetics import Span
 from vowelscope.inputs.text import check_size, read_text
 from vowelscope.inputs.transcripts.types import Transcript, Turn, merge_at_pauses
-from vowelscope.phonetics import Span
 
 _KINDS = {
     "phones": r"phones?|phonemes?|segments?|vowels?|mau",

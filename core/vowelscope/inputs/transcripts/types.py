@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from vowelscope.phonetics import Span
+from vowelscope.inputs.phonetics import Span
 
 _PAUSE_S = 0.3
 _NAMED_LINE = re.compile(r"\W{0,3}([^\W\d][\w.' -]{0,29}?)[\]*]* ?:\**(?:\s+|$)(.*)", re.DOTALL)

@@ -1,0 +1,1 @@
+"""One recording in, one Analysis out."""

@@ -1,0 +1,85 @@
+"""Lays what was heard, aligned and tracked in each utterance out as an analysis's tables."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from vowelscope.analysis.result import Analysis
+from vowelscope.explain.saliency import Heard
+from vowelscope.inputs.phonetics import VOWEL_CLASSES
+from vowelscope.measures.formants import mistracked
+from vowelscope.measures.opensmile_frames import VoiceFrames
+from vowelscope.measures.utterance_sums import utterance_sums
+from vowelscope.measures.vowel_tokens import Phonetics
+from vowelscope.speech.conversation import Conversation
+
+
+def from_network(conversation: Conversation, heard: Sequence[Heard], gain: float) -> Analysis:
+    own = pd.DataFrame([conversation.turns[index] for index in conversation.own_turns]).drop(columns="speaker")
+    utterances = own.assign(saliency=[h.saliency for h in heard], turn=conversation.own_turns, excluded=False, note="")
+    owner = np.repeat(np.arange(len(heard)), [len(h.segment_starts_s) for h in heard])
+    probabilities = np.concatenate([h.segment_probabilities for h in heard])
+    segments = {
+        "utterance": owner,
+        "start_s": own["start_s"].to_numpy()[owner] + np.concatenate([h.segment_starts_s for h in heard]),
+        "predicted": np.array(VOWEL_CLASSES)[probabilities.argmax(1)],
+    } | {f"p_{name}": column for name, column in zip(VOWEL_CLASSES, probabilities.T, strict=True)}
+    embeddings = np.array([h.embedding for h in heard])
+    return Analysis(
+        conversation.id,
+        None,
+        conversation.duration_s,
+        utterances,
+        embeddings,
+        segments=pd.DataFrame(segments),
+        gain=gain,
+    )
+
+
+def with_speech(
+    analysis: Analysis, conversation: Conversation, voices: Sequence[VoiceFrames], phonetics: Phonetics
+) -> Analysis:
+    turns = pd.DataFrame(conversation.turns)
+    words, vowels = [], []
+    for index, (start_s, alignment, formants) in enumerate(
+        zip(analysis.utterances["start_s"], phonetics.alignments, phonetics.formants, strict=True)
+    ):
+        if alignment:
+            words += [(index, *word.shifted(start_s)) for word in alignment.words]
+            vowels += [
+                (index, *v.shifted(start_s), *hertz) for v, hertz in zip(alignment.vowels, formants.tokens, strict=True)
+            ]
+    return replace(
+        analysis,
+        participant=conversation.participant,
+        turns=turns,
+        utterances=analysis.utterances.assign(text=turns["text"].to_numpy()[conversation.own_turns]),
+        words=pd.DataFrame(words, columns=analysis.words.columns) if words else analysis.words,
+        vowels=_plausible(pd.DataFrame(vowels, columns=analysis.vowels.columns)) if vowels else analysis.vowels,
+        tracks=_voiced_tracks(voices, [formants.track for formants in phonetics.formants]),
+        sums=utterance_sums(conversation, voices, phonetics.alignments),
+        ceiling_hz=phonetics.ceiling_hz,
+        notices=list(dict.fromkeys([*conversation.notices, *phonetics.notices])),
+        awaits_words=conversation.awaits_words,
+    )
+
+
+def _plausible(vowels: pd.DataFrame) -> pd.DataFrame:
+    formants = ["f1_hz", "f2_hz"]
+    vowels.loc[mistracked(vowels[formants].to_numpy(), vowels["vowel"].to_numpy()), formants] = np.nan
+    return vowels
+
+
+def _voiced_tracks(voices: Sequence[VoiceFrames], formants: Sequence[np.ndarray]) -> pd.DataFrame:
+    """In whole hertz, where 0 is unmeasured."""
+    rows = np.concatenate(
+        [
+            np.column_stack([np.full(len(track), index), np.arange(len(track)), voice.f0_hz, track])[voice.f0_hz > 0]
+            for index, (voice, track) in enumerate(zip(voices, formants, strict=True))
+        ]
+    )
+    return pd.DataFrame(
+        np.nan_to_num(rows).round().astype(np.int32), columns=["utterance", "frame", "f0_hz", "f1_hz", "f2_hz"]
+    )

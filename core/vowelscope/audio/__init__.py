@@ -1,0 +1,1 @@
+"""Sound as samples: decoding, levels and the conditions of a recording."""

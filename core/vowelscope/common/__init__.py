@@ -1,0 +1,1 @@
+"""Errors, limits, progress and workers, with no knowledge of speech."""

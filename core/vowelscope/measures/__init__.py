@@ -1,0 +1,1 @@
+"""The voice measures' definitions, and the trackers behind them."""

@@ -1,0 +1,102 @@
+"""Sums per utterance, from which any measure of any set of utterances follows without the audio."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from vowelscope.audio.conditions import noise_floor_db
+from vowelscope.audio.samples import FRAME_S, frame_levels_db, runs
+from vowelscope.inputs.phonetics import Alignment
+from vowelscope.measures.opensmile_frames import VoiceFrames
+from vowelscope.speech.conversation import Conversation
+
+SHORTEST_PAUSE_S = 0.25
+_LONGEST_PAUSE_S = 5.0  # a longer gap is a break, or holds speech that the transcript leaves out
+_LATENCY_RANGE_S = (-1.0, 10.0)
+_SILENCE_BELOW_PEAK_DB = 28
+_USUAL_REACH_SEMITONES = (3, 10)
+
+
+def utterance_sums(
+    conversation: Conversation, voices: Sequence[VoiceFrames], alignments: Sequence[Alignment | None]
+) -> pd.DataFrame:
+    clips = [conversation.clips[index] for index in conversation.own_turns]
+    levels = [frame_levels_db(clip, frame_s=FRAME_S) for clip in clips]
+    peak = np.percentile(np.concatenate([*levels, [-120]]), 95)
+    silence_db = min(max(peak - _SILENCE_BELOW_PEAK_DB, noise_floor_db(clips) + 5), peak - 12)
+    usual_hz = _usual_range(np.concatenate([voice.f0_hz for voice in voices]))
+    sounding = [_sounding(level > silence_db) for level in levels]
+    rows = [
+        _voice_sums(voice, usual_hz)
+        | timing
+        | {
+            "aligned_s": timing["talk_s"] * bool(alignment),
+            "syllables": len(alignment.vowels) if alignment else _pulses(level, voice.f0_hz, silence_db),
+        }
+        for voice, timing, alignment, level in zip(
+            voices, _timings(conversation, sounding), alignments, levels, strict=True
+        )
+    ]
+    return pd.DataFrame(rows, dtype=float)
+
+
+def _usual_range(f0_hz: np.ndarray) -> tuple[float, float]:
+    """Three robust SDs around the median.
+
+    Beyond lie creak and the tracker's errors, which would swamp a flat melody.
+    """
+    semitones = 12 * np.log2(f0_hz[f0_hz > 0] if f0_hz.any() else [100])
+    middle = np.median(semitones)
+    reach = np.clip(3 * 1.48 * np.median(np.abs(semitones - middle)), *_USUAL_REACH_SEMITONES)
+    return 2 ** ((middle - reach) / 12), 2 ** ((middle + reach) / 12)
+
+
+def _voice_sums(voice: VoiceFrames, usual_hz: tuple[float, float]) -> dict[str, float]:
+    f0 = voice.f0_hz[voice.f0_hz > 0].astype(float)
+    semitones = 12 * np.log2(f0[(f0 > usual_hz[0]) & (f0 < usual_hz[1])])  # above 1 Hz
+    return {
+        "frames": len(voice.loudness), "loudness": voice.loudness.sum(),
+        "f0_count": len(f0), "f0": f0.sum(), "f0_squares": f0 @ f0,
+        "semitone_count": len(semitones), "semitones": semitones.sum(), "semitone_squares": semitones @ semitones,
+        "jitter_count": np.count_nonzero(voice.jitter), "jitter": voice.jitter.sum(),
+        "shimmer_count": np.count_nonzero(voice.shimmer_db), "shimmer": voice.shimmer_db.sum(),
+    }  # fmt: skip
+
+
+def _sounding(loud: np.ndarray) -> np.ndarray:
+    """(start, end) in seconds of each stretch of sound, clicks aside."""
+    stretches = runs(loud)
+    stretches = stretches[stretches[:, 1] - stretches[:, 0] >= 3]
+    return (stretches if len(stretches) else np.array([[0, max(len(loud), 1)]])) * FRAME_S
+
+
+def _timings(conversation: Conversation, sounding: Sequence[np.ndarray]) -> list[dict[str, float]]:
+    """Pauses are found in the sound, so they do not depend on where a transcript cuts its rows."""
+    turns, rows, own_end_s = conversation.turns, [], 0.0
+    for index, stretches in zip(conversation.own_turns, sounding, strict=True):
+        times = stretches + turns[index].start_s
+        before = turns[index - 1] if index else None
+        gaps, latency = times[1:, 0] - times[:-1, 1], None
+        talk_s = times[-1, 1] - times[0, 0] - gaps[gaps >= SHORTEST_PAUSE_S].sum()
+        if before and before.speaker == conversation.participant:
+            gaps = np.append(gaps, times[0, 0] - own_end_s)
+        elif before and _LATENCY_RANGE_S[0] < times[0, 0] - before.end_s < _LATENCY_RANGE_S[1]:
+            latency = times[0, 0] - before.end_s
+        pauses, own_end_s = gaps[(gaps >= SHORTEST_PAUSE_S) & (gaps <= _LONGEST_PAUSE_S)], times[-1, 1]
+        rows.append(
+            {"talk_s": talk_s, "pause_count": len(pauses), "pause_s": pauses.sum()}
+            | {"latency_count": float(latency is not None), "latency_s": latency or 0.0}
+        )
+    return rows
+
+
+def _pulses(levels: np.ndarray, f0_hz: np.ndarray, silence_db: float) -> int:
+    """Syllables without words: voiced peaks of intensity."""
+    from scipy.signal import find_peaks
+
+    if len(levels) < 7:
+        return 0
+    smooth = 10 * np.log10(np.convolve(10 ** (levels / 10), np.hanning(7) / 3, "same"))
+    peaks, _ = find_peaks(np.pad(smooth, 1, constant_values=-120), height=silence_db, prominence=2, distance=8)
+    return int(np.count_nonzero(f0_hz[peaks - 1]))

@@ -1,0 +1,26 @@
+"""How well scores or predictions tell two classes apart, with a weight for each row."""
+
+import numpy as np
+
+
+def auc(labels: np.ndarray, scores: np.ndarray, weights: np.ndarray | None = None) -> np.ndarray:
+    """One value per row of `weights`; NaN where a class is missing. Ties count half."""
+    weights = np.ones(len(labels)) if weights is None else weights
+    if not len(labels):
+        return np.full(weights.shape[:-1], np.nan)
+    order = np.argsort(scores)
+    ties = np.flatnonzero(np.diff(scores[order], prepend=-np.inf))
+    positive, negative = (
+        np.add.reduceat((weights * side)[..., order], ties, -1) for side in (labels == 1, labels == 0)
+    )
+    with np.errstate(invalid="ignore"):
+        return (positive * (negative.cumsum(-1) - negative / 2)).sum(-1) / positive.sum(-1) / negative.sum(-1)
+
+
+def f1(truth: np.ndarray, predicted: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Of the class that is true in both masks; one value per row of `weights`."""
+    return 2 * (weights @ (truth & predicted)) / np.maximum(weights @ truth + weights @ predicted, 1e-12)
+
+
+def macro_f1(truth: np.ndarray, predicted: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    return (f1(truth, predicted, weights) + f1(~truth, ~predicted, weights)) / 2

@@ -1,0 +1,40 @@
+"""Labelled recordings, and how they are split by person."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from vowelscope.common.errors import VowelscopeError
+
+NEVER_HELD_OUT = -1
+
+
+@dataclass(frozen=True)
+class Example:
+    id: str
+    person: str
+    sex: str | None
+    label: int
+    embeddings: np.ndarray  # (utterances, 128)
+    saliency: np.ndarray
+    split: str | None = None  # the corpus's own: train or dev
+    fingerprint: str | None = None  # of the audio file
+
+
+def folds_by_person(persons: Sequence[str], strata: Sequence[object], *, count: int, seed: int) -> dict[str, int]:
+    """Deals people out in turn, stratum by stratum, so that the folds are alike in label and sex."""
+    seen: dict[str, set[str]] = {}
+    for person, stratum in zip(persons, strata, strict=True):
+        seen.setdefault(person, set()).add(str(stratum))
+    shuffled = np.random.default_rng(seed).permutation(sorted(seen)).tolist()
+    return {person: turn % count for turn, person in enumerate(sorted(shuffled, key=lambda p: sorted(seen[p])))}
+
+
+def official_folds(examples: Sequence[Example]) -> dict[str, int]:
+    """Trains on `train` and tests on `dev`. A person with a recording in `train` is never tested."""
+    folds = {example.person: 0 for example in examples if example.split == "dev"}
+    folds |= {example.person: NEVER_HELD_OUT for example in examples if example.split == "train"}
+    if len(set(folds.values())) < 2:
+        raise VowelscopeError("The study has no official split; add a `split` column that says train or dev.")
+    return folds

@@ -1,0 +1,125 @@
+"""Plain sentences, computed from the numbers."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
+
+from vowelscope.analysis.result import Analysis
+from vowelscope.clinic.ranges import Reference
+from vowelscope.inputs.phonetics import VOWELS
+from vowelscope.measures.definitions import MEASURES, WINDOW_MEASURES
+from vowelscope.views.markup import clock
+
+SYNTHETIC = (
+    "The demo's speakers are synthetic: variants of two Piper voices, "
+    "half in a simulated flat style. Statistics on them only illustrate."
+)
+
+
+def listed(items: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
+
+
+def about_person(analysis: Analysis, reference: Reference) -> list[str]:
+    summary = analysis.summary()
+    values, seconds, count = summary["markers"], summary["speech_s"], summary["utterances"]
+    spoken = f"{seconds / 60:.1f} minutes" if seconds >= 90 else f"{seconds:.0f} seconds"
+    sentences = [f"This person spoke for {spoken}, in {count} utterance{'s' * (count != 1)}."]
+    habits = {
+        "speaking_rate": "say about {:.1f} syllables a second",
+        "pause_s": "pause for {:.1f} s at a time",
+        "latency_s": "answer after {:.1f} s",
+    }
+    if found := [phrase.format(values[name]) for name, phrase in habits.items() if values[name] is not None]:
+        sentences.append(f"They {listed(found)}.")
+    compared = {name: limits.quantiles for name, limits in reference.ranges.items() if values[name] is not None}
+    outside = [
+        _phrase(name, values[name] > q[-1])
+        for name, q in compared.items()
+        if max(q[0] - values[name], values[name] - q[-1]) > analysis.measures[name].margin
+    ]
+    if outside:
+        sentences.append(f"Compared with most {reference.name}, they have {listed(outside)}.")
+    elif compared:
+        sentences.append(f"No measure lies clearly outside the range of {reference.name}.")
+    return sentences
+
+
+def about_interview(analysis: Analysis, n: int) -> str:
+    windows = analysis.windows[analysis.windows["n"] == n]
+    if windows.empty:
+        return f"There is no score for windows of {n} utterances, so the timeline shows only saliency."
+    top, scores = windows.loc[windows["score"].idxmax()], windows["score"]
+    return (
+        f"The score moves between {scores.min():.2f} and {scores.max():.2f}, "
+        f"and is highest from {clock(top['start_s'])} to {clock(top['end_s'])}."
+    )
+
+
+def about_visit(changes: pd.DataFrame, recording: str) -> str | None:
+    """None for a first visit."""
+    compared = changes[(changes["id"] == recording) & changes["previous"].notna()]
+    marked = compared[compared["marked"]]
+    if marked.empty:
+        return None if compared.empty else "Nothing changed by more than it varies within a recording."
+    phrases = [
+        f"{_phrase(row.measure, row.change > 0)} ({MEASURES[row.measure].format(row.value - row.change)} to "
+        f"{MEASURES[row.measure].format(row.value)} {MEASURES[row.measure].unit})"
+        for row in marked.itertuples()
+    ]
+    return f"They now have {listed(phrases)}."
+
+
+def about_correlations(table: pd.DataFrame) -> str:
+    clear = table[table["p_corrected"] < 0.05]
+    if clear.empty:
+        return f"No measure moves with the score beyond noise, once all {table['p'].count()} tests are allowed for."
+    names = {
+        kind: [WINDOW_MEASURES[m].partition(" (")[0] for m in rows["measure"].unique()]
+        for kind, rows in clear.groupby("kind")
+    }
+    return (
+        "Beyond noise, the score moves with "
+        + "; ".join(f"{listed(found)} ({kind})" for kind, found in names.items())
+        + "."
+    )
+
+
+def about_shifts(shifts: pd.DataFrame, first: str, second: str, unit: str) -> str:
+    def told(row: Any) -> str:
+        return f"{row.formant} {abs(row.shift):.3g} {unit} {'higher' if row.shift > 0 else 'lower'}"
+
+    parts = []
+    for sex, rows in shifts[shifts["vowel"] == "all"].groupby("sex"):
+        clear = [told(row) for row in rows.itertuples() if row.low * row.high > 0]
+        parts.append(f"{'women' if sex == 'female' else 'men'} have {listed(clear) if clear else 'no clear shift'}")
+    single = list(shifts[shifts["vowel"] != "all"].itertuples())
+    if not parts or not single:
+        return "There are too few speakers in each group to measure a shift."
+    largest = max(single, key=lambda row: abs(row.shift))
+    return (
+        f"From {first} to {second}, over all vowels, {' and '.join(parts)}. "
+        f"The vowel of “{VOWELS[largest.vowel].example}” moves most, with {told(largest)}."
+    )
+
+
+def about_released_model(audit: dict[str, Any]) -> str:
+    size = audit["sizes"]["42"]
+    first, *later = size["shifts"]
+    return (
+        "Feng & Chaspari's own model does give their table: macro "
+        f"F1 {first['macro_f1']:.3f} on their {size['people']} "
+        "test participants. But with windows that start "
+        f"{listed([str(s['utterances']) for s in later])} utterances later, it "
+        f"gives {listed([format(s['macro_f1'], '.2f') for s in later])}. Its score tells women from men with an AUC of "
+        f"{size['sex_auc']:.2f}, and 24 dB of volume moves it by "
+        f"{size['gain']['unlevelled']:.2f} unless speech is levelled first."
+    )
+
+
+def _phrase(measure: str, more: bool) -> str:
+    definition = MEASURES[measure]
+    return {"loudness": f"a {definition.words[more]} voice", "pause_s": f"{definition.words[more]} pauses"}.get(
+        measure, f"{definition.words[more]} {definition.label.lower()}"
+    )

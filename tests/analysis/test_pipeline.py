@@ -1,0 +1,167 @@
+import os
+import subprocess
+import sys
+
+import numpy as np
+import opensmile
+import pandas as pd
+import parselmouth
+import pytest
+import soundfile
+import soxr
+from speech_samples import AUDIO, ROWS, SAMPLES, TRANSCRIPT, interview, write_compressed, write_interview
+
+import vowelscope
+from vowelscope.audio.samples import RATE
+from vowelscope.common.errors import NoWordsError, VowelscopeError
+from vowelscope.common.workers import start_each
+from vowelscope.networks.card import bundled_card
+
+
+def analyze_samples(tmp_path, samples, transcript=TRANSCRIPT, rate=RATE):
+    soundfile.write(tmp_path / "a.wav", samples, rate, "FLOAT")
+    return vowelscope.analyze(tmp_path / "a.wav", transcript, sex="male")
+
+
+def write_rows(tmp_path, rows):
+    pd.DataFrame(rows, columns=["start", "end", "speaker", "text"]).to_csv(tmp_path / "a.csv", index=False)
+    return tmp_path / "a.csv"
+
+
+def test_a_short_recording_gives_all_but_the_scores(reader):
+    summary = reader.summary()
+    assert (summary["id"], summary["utterances"], summary["verdict"]) == ("reader", 5, None)
+    assert summary["scores"] == {"10": None, "21": None, "42": None}
+    assert reader.embeddings.shape == (5, 128)
+    assert set(reader.segments["predicted"]) <= {"a", "e", "i", "o", "u", "none"}
+    medians = reader.vowels.groupby("vowel")[["f1_hz", "f2_hz"]].median()
+    assert medians.loc["IY", "f1_hz"] < 400 < 500 < medians.loc["AE", "f1_hz"]
+    assert medians.loc["OW", "f2_hz"] < 1300 < 1800 < medians.loc["IY", "f2_hz"]
+
+
+def test_measures_equal_opensmiles_egemaps(reader):
+    frames = opensmile.Smile(
+        opensmile.FeatureSet.eGeMAPSv02, opensmile.FeatureLevel.LowLevelDescriptors
+    ).process_signal(SAMPLES, RATE)
+    times = frames.index.get_level_values("start").total_seconds()
+    spoken = pd.concat(frames[(times >= start) & (times < end)] for start, end, *_ in ROWS)
+    voiced = spoken[spoken["F0semitoneFrom27.5Hz_sma3nz"] > 0].replace(0, np.nan)
+    expected = {
+        "f0_mean_hz": (27.5 * 2 ** (voiced["F0semitoneFrom27.5Hz_sma3nz"] / 12)).mean(),
+        "jitter_local": voiced["jitterLocal_sma3nz"].mean(),
+        "shimmer_db": voiced["shimmerLocaldB_sma3nz"].mean(),
+        "loudness": spoken["Loudness_sma3"].mean(),
+    }
+    assert {name: reader.measures[name].value for name in expected} == pytest.approx(expected, rel=0.03)
+
+
+def test_gain_moves_neither_score_nor_pitch(tmp_path):
+    samples, turns = interview()
+    loud, quiet = (
+        analyze_samples(tmp_path, samples * gain, write_rows(tmp_path, turns.to_numpy())).summary()
+        for gain in (1, 1 / 16)
+    )
+    assert quiet["scores"]["10"] == pytest.approx(loud["scores"]["10"], abs=0.001)
+    assert quiet["markers"]["f0_mean_hz"] == pytest.approx(loud["markers"]["f0_mean_hz"], rel=0.02)
+    assert quiet["markers"]["loudness"] < loud["markers"]["loudness"] / 5
+
+
+def test_messy_text_and_unknown_words_cost_no_utterance(tmp_path, reader):
+    rows = [
+        [*row[:3], f"“{row[3].title()}!” <sigh>".replace("Dashwood", "Dashwudd").replace(" To ", " 2 ")] for row in ROWS
+    ]
+    assert len(vowelscope.analyze(AUDIO, write_rows(tmp_path, rows)).vowels) == len(reader.vowels)
+
+
+def test_a_transcript_of_other_audio_is_refused(tmp_path):
+    rotated = [[*row[:3], other[3]] for row, other in zip(ROWS, ROWS[2:] + ROWS[:2], strict=True)]
+    with pytest.raises(VowelscopeError, match="does not match"):
+        vowelscope.analyze(AUDIO, write_rows(tmp_path, rotated))
+    with pytest.raises(VowelscopeError, match="runs to"):
+        vowelscope.analyze(AUDIO, write_rows(tmp_path, [[row[0] * 9, row[1] * 9, *row[2:]] for row in ROWS]))
+
+
+@pytest.mark.parametrize("fault", ["clipped", "noisy", "telephone"])
+def test_faults_withhold_the_measures_they_spoil(tmp_path, fault, reader):
+    samples, rate = {
+        "clipped": ((SAMPLES * 12).clip(-1, 1), RATE),
+        "noisy": (SAMPLES + np.random.default_rng(0).normal(0, SAMPLES.std() / 2.5, len(SAMPLES)), RATE),
+        "telephone": (soxr.resample(SAMPLES, RATE, 8000), 8000),
+    }[fault]
+    measures = analyze_samples(tmp_path, samples, rate=rate).measures
+    assert fault in measures["shimmer_db"].withheld
+    assert measures["shimmer_db"].value is None
+    assert measures["speaking_rate"].value == pytest.approx(reader.measures["speaking_rate"].value, rel=0.15)
+
+
+def test_an_exported_textgrid_opens_in_praat_and_is_used_as_it_is(tmp_path, reader):
+    (tmp_path / "a.TextGrid").write_text(vowelscope.export_textgrid(reader).replace('"AE"', '"AA1"'))
+    assert parselmouth.praat.call(parselmouth.read(str(tmp_path / "a.TextGrid")), "Get number of tiers") == 3
+    vowels = vowelscope.analyze(AUDIO, tmp_path / "a.TextGrid").vowels
+    assert vowels["vowel"].tolist() == reader.vowels["vowel"].replace("AE", "AA").tolist()
+
+
+def own_share(analysis, turns):
+    """How much of the analysed time is the true participant's."""
+    own = turns[turns["speaker"] == "Participant"]
+    shared = np.minimum.outer(analysis.utterances["end_s"].to_numpy(), own["end_s"].to_numpy())
+    shared -= np.maximum.outer(analysis.utterances["start_s"].to_numpy(), own["start_s"].to_numpy())
+    return shared.clip(0).sum() / analysis.summary()["speech_s"]
+
+
+def test_two_voices_and_no_transcript(tmp_path, whisper):
+    samples, turns = interview()
+    analysis = vowelscope.analyze(write_compressed(tmp_path / "visit.m4a", samples, "aac"))
+    assert own_share(analysis, turns) > 0.9
+    assert len(analysis.vowels) > 80
+    assert "grow up" not in " ".join(analysis.utterances["text"])
+
+
+def test_untimed_text_is_placed(tmp_path, whisper, reader):
+    (tmp_path / "a.txt").write_text("\n".join(f"Patient: {row[3]}" for row in ROWS))
+    analysis = vowelscope.analyze(AUDIO, tmp_path / "a.txt")
+    assert " ".join(analysis.utterances["text"]) == " ".join(reader.utterances["text"])
+    assert len(analysis.vowels) == pytest.approx(len(reader.vowels), abs=4)
+
+
+def test_offline_with_a_voice_per_channel(tmp_path, monkeypatch):
+    def offline(progress):
+        raise NoWordsError("Whisper could not be downloaded.")
+
+    monkeypatch.setattr("vowelscope.speech.transcription.whisper", offline)
+    samples, turns = interview(turns=30)
+    stereo = np.column_stack([samples, samples]) / 10
+    for turn in turns.itertuples():
+        stereo[round(turn.start_s * RATE) : round(turn.end_s * RATE), int(turn.speaker == "Participant")] *= 10
+    analysis = analyze_samples(tmp_path, stereo, None)
+    assert own_share(analysis, turns) > 0.9
+    assert analysis.vowels.empty
+    assert analysis.notices == ["Whisper could not be downloaded."]
+    assert analysis.measures["vowel_space_ratio"].value > 0.2
+    assert analysis.scoring.scores[10]
+
+
+def test_the_demo_is_what_the_pipeline_gives_today(tmp_path, demo):
+    stored = demo.load("synthetic-f2")
+    fresh = vowelscope.analyze(*write_interview(tmp_path, "a", "synthetic-f2", len(stored.turns)), sex="female")
+    assert set(vowelscope.export_table(demo, "speakers")["model"]) == {bundled_card().id}
+    assert fresh.summary().keys() == stored.summary().keys()
+    assert fresh.summary()["scores"] == pytest.approx(stored.summary()["scores"], abs=0.02)
+    for name in ("f0_mean_hz", "speaking_rate", "pause_s", "latency_s", "loudness"):  # the stored clips are lossy
+        assert fresh.measures[name].value == pytest.approx(stored.measures[name].value, rel=0.08)
+    assert fresh.vowels["f2_hz"].median() == pytest.approx(stored.vowels["f2_hz"].median(), rel=0.05)
+
+
+def test_a_crash_costs_one_call():
+    def crash_on_three(number):
+        return os._exit(1) if number == 3 else number
+
+    assert list(start_each(crash_on_three, [(k,) for k in range(9)])) == [0, 1, 2, None, 4, 5, 6, 7, 8]
+
+
+def test_help_and_import_load_nothing_heavy():
+    loaded = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "vowelscope", "--help"], capture_output=True, text=True
+    )
+    assert "analyze" in loaded.stdout
+    assert not {"torch", "librosa", "streamlit", "pandas"} & set(loaded.stderr.split())

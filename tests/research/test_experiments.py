@@ -1,0 +1,95 @@
+import json
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from streamlit.testing.v1 import AppTest
+
+import vowelscope
+from vowelscope import Analysis, Labels
+from vowelscope.common.errors import VowelscopeError
+from vowelscope.common.locations import ROOT
+from vowelscope.networks.card import bundled_card, read_card
+from vowelscope.study.editing import add_result
+from vowelscope.study.store import Record
+from vowelscope.training.examples import folds_by_person
+
+
+@pytest.fixture
+def planted(study):
+    """Eighty made-up people, whose embeddings do carry their label."""
+    rng = np.random.default_rng(0)
+    utterances = pd.DataFrame({"start_s": range(12), "end_s": range(1, 13), "text": "", "saliency": 1.0, "turn": -1})
+    for person in range(80):
+        embeddings = (rng.normal(size=(12, 128)) + 0.4 * (person % 2)).astype(np.float32)
+        labels = Labels(("female", "male")[person // 2 % 2], 15 * (person % 2))
+        add_result(
+            study, Record(f"p{person}", f"audio{person}", labels), Analysis("", None, 12, utterances, embeddings)
+        )
+    return study
+
+
+def test_a_validated_model_gives_verdicts_and_only_out_of_fold(planted, run):
+    model = run("train", "--study", planted.folder, "--n", 6, "--seeds", 1, "--use").stdout.strip()
+    card, speakers = read_card(planted.model), vowelscope.export_table(planted, "speakers")
+    assert str(planted.model) == model
+    assert card.report(6)["validated"]
+    assert (speakers["verdict"] == speakers["depression"]).mean() > 0.9
+    assert card.verdict({6: sum(card.report(6)["band"]) / 2}) == "indeterminate"
+    assert [len(card.members_for(names)) for names in (["p1"], ["renamed", "audio1"], ["stranger"])] == [1, 1, 5]
+    assert vowelscope.compare_window_sizes(planted)["sizes"]["6"]["auc"] == pytest.approx(card.report(6)["auc"])
+    assert vowelscope.audit(planted)["sizes"]["6"]["null"]["p"] < 0.01
+    shuffled = run("evaluate", "--study", planted.folder, "--n", 6, "--seeds", 1, "--shuffle-labels", "--json")
+    assert not json.loads(shuffled.stdout)["6"]["validated"]
+    with pytest.raises(VowelscopeError, match="only controls"):
+        vowelscope.train(planted, target="sex")
+    vowelscope.use_model(planted, None)
+    assert planted.load("p1").scoring.verdict is None
+
+
+def test_nobody_is_scored_by_a_member_that_saw_them():
+    card = bundled_card()
+    assert card.members_for(["303"]) == [9, 10, 11]
+    assert card.members_for(["303", "304"]) == []
+    assert card.verdict({10: 0.99, 42: 0.99}) is None
+    assert "coin toss" in card.trust(42)
+    assert "not been tested" in replace(card, evaluation={}).trust(42)
+
+
+def test_folds_are_by_person_and_balanced():
+    folds = folds_by_person([str(k // 2) for k in range(40)], [k < 10 for k in range(40)], count=5, seed=0)
+    assert sorted(folds[str(person)] for person in range(5)) == [0, 1, 2, 3, 4]
+    assert np.bincount(list(folds.values())).tolist() == [4] * 5
+
+
+@pytest.mark.parametrize(
+    ("arguments", "expected"),
+    [
+        (["perturbation", "--target", "style", "--n", 10, "--seeds", 1, "--folds", 2, "--recipe", "paper"], "p = 0"),
+        (["vowel-sampling", "--minutes", 3], "McNemar"),
+        (["vowel-sampling", "--minutes", 1, "--epochs", 1, "--from-scratch"], "McNemar"),
+        (["correlations"], "within speaker"),
+    ],
+)
+def test_experiments_run_from_the_command(run, arguments, expected):
+    assert expected in run(*arguments, "--study", "@demo").stdout
+
+
+def test_cummins_on_audio_explains_each_speaker(demo_copy, monkeypatch):
+    for recording in demo_copy.ids():  # a few utterances each keep eGeMAPS quick
+        demo_copy.execute("INSERT INTO annotations VALUES (?, 30, 999, 1, '')", recording)
+    result = vowelscope.cummins(demo_copy, target="style")
+    assert result["missing_features"] == ["COVAREP"]
+    assert {row["features"] for row in result["rows"]} == {
+        "eGeMAPS",
+        "Formants",
+        "Formants + eGeMAPS, early fusion",
+        "Formants + eGeMAPS, late fusion",
+    }
+    assert len(result["explanations"]["synthetic-f2"]) == 60 + 1
+    assert demo_copy.experiments()[0]["settings"] == {"target": "style", "seed": 0}
+    monkeypatch.setenv("VOWELSCOPE_STUDY", str(demo_copy.folder))
+    page = AppTest.from_file(ROOT / "app.py", default_timeout=60).switch_page("pages/experiments.py").run()
+    assert not page.exception
+    assert page.subheader[0].value == "One speaker, by vowel and formant"

@@ -1,0 +1,41 @@
+"""Where Whisper runs. The GPUs are stand-ins, which fail with CTranslate2's errors and at the same steps."""
+
+import faster_whisper
+import pytest
+from speech_samples import ROWS, SAMPLES
+
+from vowelscope.audio.samples import RATE
+from vowelscope.common.progress import silent
+from vowelscope.speech import whisper_model
+from vowelscope.speech.transcription import transcribe
+
+NO_CUBLAS = RuntimeError("Library libcublas.so.12 is not found or cannot be loaded")
+OLD_DRIVER = RuntimeError("CUDA failed with error CUDA driver version is insufficient for CUDA runtime version")
+NO_INT8 = ValueError("Requested int8 compute type, but the target device or backend do not support it")
+
+
+@pytest.mark.parametrize(
+    ("on_loading", "on_running", "expected"),
+    [(None, NO_CUBLAS, "cpu"), (OLD_DRIVER, None, "cpu"), (NO_INT8, None, "cpu"), (None, None, "cuda")],
+    ids=["no cuBLAS", "old driver", "no int8", "working"],
+)
+def test_whisper_uses_a_gpu_only_if_it_works(whisper, monkeypatch, on_loading, on_running, expected):
+    class StandIn(faster_whisper.WhisperModel):
+        def __init__(self, folder, device, **settings):
+            if device == "cuda" and on_loading:
+                raise on_loading
+            super().__init__(folder, "cpu", **settings)
+            self.asked_for = device
+
+        def encode(self, features):
+            if self.asked_for == "cuda" and on_running:
+                raise on_running
+            return super().encode(features)
+
+    monkeypatch.setattr("ctranslate2.get_cuda_device_count", lambda: 1)
+    monkeypatch.setattr(whisper_model, "WhisperModel", StandIn)
+    monkeypatch.setattr(whisper_model, "_load", whisper_model._load.__wrapped__)  # past the cache
+    start_s, end_s, *_ = ROWS[1]
+    [text] = transcribe([SAMPLES[round(start_s * RATE) : round(end_s * RATE)]], silent)
+    assert "young man" in text
+    assert whisper_model.whisper(silent).asked_for == expected
