@@ -100,3 +100,48 @@ def test_the_participant_is_named_or_asked_for():
 def test_written_text_becomes_speakable():
     assert spoken_words("I’m 42, <laughter> “OK”?") == ["i'm", "forty", "two", "ok"]
     assert pronounce("sertraline")[:3] == ["S", "ER", "T"]
+
+
+def read(tmp_path, name, content):
+    (tmp_path / name).write_text(content if isinstance(content, str) else json.dumps(content))
+    return read_transcript(tmp_path / name)
+
+
+def test_each_voice_in_a_cue_keeps_its_words(tmp_path):
+    cues = "WEBVTT\n\n00:01,000 --> 00:04,000\n<v Ann>so</v>\n<v.loud Bo>well</v> <v Bo>yes &amp;lt;\n"
+    assert read(tmp_path, "a.vtt", cues).turns == [Turn(1, 4, "Ann", "so"), Turn(1, 4, "Bo", "well yes &lt;")]
+
+
+def _token(text, start, end):
+    return {"text": text, "offsets": {"from": start, "to": end}}
+
+
+WORDS = [{"word": " Good", "start": 1, "end": 1.5}, {"word": "morning.", "start": 1.5, "end": 2}]
+SEGMENT = {"start": 1, "end": 3, "text": " Good morning."}
+TOKENS = [("[_BEG_]", 0, 0), (" Good", 1000, 1500), (" mor", 1500, 1700), ("ning", 1700, 2000), (".", 2000, 3000)]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        {"segments": [SEGMENT | {"words": WORDS, "tokens": [5, 7]}]},
+        {"segments": [SEGMENT | {"words": [*WORDS, {"word": "42"}], "speaker": None}]},
+        {"segments": [SEGMENT], "words": WORDS},
+        {"transcription": [_token(" Good morning.", 1000, 3000) | {"tokens": [_token(*token) for token in TOKENS]}]},
+    ],
+    ids=["whisper", "whisperx", "service", "whisper.cpp"],
+)
+def test_word_times_are_kept(tmp_path, content):
+    transcript = read(tmp_path, "a.json", content)
+    assert transcript.turns == [Turn(1, 3, None, "Good morning.")]
+    assert transcript.words == {None: [("Good", 1, 1.5), ("morning.", 1.5, 2)]}
+
+
+def test_a_row_without_a_name_has_no_speaker(tmp_path):
+    turns = read(tmp_path, "a.csv", "start,end,speaker,text\n1,2,Ann,so\n3,4,,well").turns
+    assert [turn.speaker for turn in turns] == ["Ann", None]
+
+
+def test_edaic_is_known_by_its_header(tmp_path):
+    assert read(tmp_path, "a.csv", "Start_Time,End_Time,Text,Confidence\n1,2,so,0.9").edaic_layout
+    assert not read(tmp_path, "a.csv", "Start_Time,End_Time,Text\n1,2,so").edaic_layout

@@ -14,6 +14,7 @@ from vowelscope.inputs.archives import unpack
 from vowelscope.inputs.names import ARCHIVE_SUFFIXES, AUDIO_SUFFIXES, TRANSCRIPT_SUFFIXES, recording_id
 
 _PARTICIPANT_ARCHIVE = re.compile(r"\d+_p\.(zip|tar\.gz|tgz|tar)", re.IGNORECASE)
+_EDAIC_FILE = re.compile(r"\d+_(P\.tar\.gz|Transcript\.csv)")
 _FACE_AND_FEATURE_FILES = re.compile(r"\d+_(clnf|formant|opensmile|openface|bo[av]w|cnn|densenet|vgg)", re.IGNORECASE)
 
 
@@ -24,6 +25,11 @@ class Source:
     transcript: Path | None = None
     covarep: Path | None = None
     speaker: str | None = None
+
+    @property
+    def edaic_layout(self) -> bool:
+        """By its files' names. DAIC-WOZ has zips, and writes TRANSCRIPT in capitals."""
+        return any(_EDAIC_FILE.fullmatch(path.name) for path in (self.audio, self.transcript) if path)
 
     def stamp(self) -> str:
         """Changes when a file does, and costs no reading."""

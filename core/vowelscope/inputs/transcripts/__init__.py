@@ -7,7 +7,7 @@ from pathlib import Path
 from vowelscope.common.errors import VowelscopeError
 from vowelscope.inputs.tables import TABLE_SUFFIXES, column_key
 from vowelscope.inputs.text import read_text
-from vowelscope.inputs.transcripts import captions, table, tiers
+from vowelscope.inputs.transcripts import captions, table, tiers, whisper_json
 from vowelscope.inputs.transcripts.types import Transcript, Turn, with_names_from_text
 
 __all__ = ["Transcript", "Turn", "read_transcript"]
@@ -17,7 +17,7 @@ _READERS = {
     ".eaf": tiers.read_elan,
     ".srt": captions.read_srt,
     ".vtt": captions.read_vtt,
-    ".json": captions.read_whisper,
+    ".json": whisper_json.read_whisper,
 }
 
 

@@ -30,6 +30,7 @@ _WITHOUT_HEADER: dict[tuple[bool, ...], list[str]] = {  # by which cells are tim
     (True, True, False, False): ["start", "end", "speaker", "text"],
 }
 _LONGEST_TYPICAL_TURN_S = 200
+_EDAIC_HEADER = ["Start_Time", "End_Time", "Text", "Confidence"]
 
 
 def read_timed_table(path: Path) -> Transcript | None:
@@ -50,7 +51,8 @@ def read_timed_table(path: Path) -> Transcript | None:
     turns = [
         t._replace(end_s=start) if math.isinf(t.end_s) else t for t, start in zip(turns, next_starts, strict=False)
     ]
-    return Transcript(path.name, with_names_from_text([t for t in turns if t.text or "text" not in columns]))
+    spoken = [turn for turn in turns if turn.text or "text" not in columns]
+    return Transcript(path.name, with_names_from_text(spoken), edaic_layout=table.header == _EDAIC_HEADER)
 
 
 def read_untimed_table(path: Path) -> Transcript | None:

@@ -28,6 +28,7 @@ class Transcript:
     timed: bool = True  # untimed turns have only their order
     words: Mapping[str | None, Sequence[Span]] = field(default_factory=dict)  # by speaker, where the file has them
     phones: Mapping[str | None, Sequence[Span]] = field(default_factory=dict)
+    edaic_layout: bool = False  # E-DAIC names no speakers, and its participant is whoever speaks most
 
 
 def merge_at_pauses(words: Iterable[Span], speaker: str | None) -> list[Turn]:
