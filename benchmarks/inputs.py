@@ -1,18 +1,19 @@
 """What the benchmarks run on. Without VOWELSCOPE_TEST_DATA, the demo's synthetic speech stands in."""
 
-import json
 import os
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import soundfile
 
-from vowelscope import Study
+from vowelscope import Labels, Study
 from vowelscope.audio.decoding import read_audio
 from vowelscope.audio.samples import RATE, decode
 from vowelscope.common.locations import DEMO_STUDY
+from vowelscope.study.filing import person_for
 
 Files = tuple[Path, Path]
 
@@ -56,25 +57,16 @@ def _write(folder: Path, name: str, samples: np.ndarray, rows: pd.DataFrame) -> 
 def large_study(folder: Path, recordings: int = 2000, tokens: int = 1500) -> Study:
     """Copies of the demo's recordings with made-up labels, each with an interview's worth of vowel tokens."""
     study, rng = Study(shutil.copytree(DEMO_STUDY, folder)), np.random.default_rng(0)
-    originals = study.ids()
-    with study.database.transaction(write=True):
-        for recording in originals:
-            study.put_table(
-                recording, "vowels", study.load(recording).vowels.sample(tokens, replace=True, random_state=0)
-            )
+    originals = study.register.all()
+    analyses = [study.load(record) for record in originals]
+    analyses = [replace(one, vowels=one.vowels.sample(tokens, replace=True, random_state=0)) for one in analyses]
+    with study.writing():
         for index in range(recordings - len(originals)):
-            source, name = originals[index % len(originals)], f"copy-{index:04}"
-            labels = {
-                "sex": study.record(source).labels.sex,
-                "phq": int(rng.integers(20)),
-                "person": f"person-{index // 2}",
-            }
-            study.execute(
-                "INSERT INTO recordings SELECT ?, ?, ?, details, overview, "
-                "vowel_means, window_moments, window_sample FROM recordings WHERE id = ?",
-                *(name, name, json.dumps(labels), source),
-            )
-            study.execute("INSERT INTO tables SELECT ?, name, parquet FROM tables WHERE recording = ?", name, source)
-            if index < len(originals):
-                study.execute("INSERT INTO clips SELECT ?, turn, audio FROM clips WHERE recording = ?", name, source)
+            original, analysis = originals[index % len(originals)], analyses[index % len(originals)]
+            name = f"copy-{index:04}"
+            labels = Labels(original.labels.sex, int(rng.integers(20)), f"{original.labels.sex}-{index // 2}")
+            provenance = replace(original.provenance, file=name)
+            record = study.register.add(name, person_for(study, name, labels), labels, provenance, analysis.duration_s)
+            clips = study.clips(original) if index < len(originals) else ()
+            study.analyses.put(record, replace(analysis, clips=clips))
     return study

@@ -3,7 +3,7 @@ import streamlit as st
 from vowelscope.dashboard import view_state
 from vowelscope.dashboard.page import choose_size, open_page, require_recordings
 from vowelscope.dashboard.widgets import show_chart, show_table, takeaway
-from vowelscope.measures.definitions import WINDOW_MEASURES
+from vowelscope.measures.windows import WINDOW_MEASURES
 from vowelscope.research.correlations import correlations
 from vowelscope.study import cohort
 from vowelscope.views.correlations import correlation_chart, window_scatter

@@ -4,8 +4,9 @@ from vowelscope.dashboard.evaluation_panel import show_result
 from vowelscope.dashboard.experiment_form import choose_model, start_experiment
 from vowelscope.dashboard.page import choose_recording, open_page, require_recordings
 from vowelscope.dashboard.widgets import show_chart, show_table, takeaway
-from vowelscope.networks.card import bundled_card
-from vowelscope.study.store import FORMANT_TERMS, Study
+from vowelscope.networks.catalogue import bundled_card
+from vowelscope.study.store import Study
+from vowelscope.study.store.frames import FORMANT_TERMS
 from vowelscope.views.charts import signed_bars
 from vowelscope.views.readings import read_result
 
@@ -40,10 +41,12 @@ number = st.selectbox(
 kind = results[number]["kind"]
 show_result(kind, results[number], f"experiment-{number}")
 
-explained = [row[0] for row in workspace.study.query("SELECT recording FROM tables WHERE name = ?", FORMANT_TERMS)]
+explained = workspace.study.frames.holders(FORMANT_TERMS)
 if explained and number == max((k for k in results if results[k]["kind"] == "Cummins et al."), default=None):
     st.subheader("One speaker, by vowel and formant", anchor=False)
-    stored = workspace.study.table(choose_recording(workspace, among=explained), FORMANT_TERMS)
+    stored = workspace.study.frames.get(
+        workspace.study.record(choose_recording(workspace, among=explained)), FORMANT_TERMS
+    )
     if stored is not None:
         terms = stored.iloc[0].drop("decision")
         terms, positive = terms[terms != 0].sort_values(), results[number]["classes"][1]

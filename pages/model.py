@@ -4,7 +4,7 @@ from vowelscope.dashboard.evaluation_panel import show_result
 from vowelscope.dashboard.page import open_page
 from vowelscope.dashboard.widgets import literal, show_chart, show_table, takeaway
 from vowelscope.inputs.phonetics import VOWEL_CLASSES
-from vowelscope.networks.card import bundled_card
+from vowelscope.networks.catalogue import bundled_card
 from vowelscope.study.store import Study
 from vowelscope.views.architecture import architecture
 from vowelscope.views.evaluation import confusion_chart

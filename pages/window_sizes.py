@@ -4,7 +4,7 @@ from vowelscope.common.errors import VowelscopeError
 from vowelscope.dashboard.evaluation_panel import show_result
 from vowelscope.dashboard.page import choose_recording, open_page
 from vowelscope.dashboard.widgets import literal, show_chart, takeaway
-from vowelscope.networks.card import bundled_card
+from vowelscope.networks.catalogue import bundled_card
 from vowelscope.research.window_sizes import compare_window_sizes
 from vowelscope.views.evaluation import size_timelines
 

@@ -20,7 +20,7 @@ TIMEOUT_MS = 40_000
 
 @pytest.fixture(autouse=True)
 def _never_the_users_own_study(tmp_path, monkeypatch):
-    monkeypatch.setattr("vowelscope.study.store.default_study", lambda: tmp_path / "default")
+    monkeypatch.setattr("vowelscope.study.store.study.default_study", lambda: tmp_path / "default")
 
 
 @pytest.fixture(scope="session")

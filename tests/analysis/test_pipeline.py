@@ -15,7 +15,7 @@ import vowelscope
 from vowelscope.audio.samples import RATE
 from vowelscope.common.errors import NoWordsError, VowelscopeError
 from vowelscope.common.workers import start_each
-from vowelscope.networks.card import bundled_card
+from vowelscope.networks.catalogue import bundled_card
 
 
 def analyze_samples(tmp_path, samples, transcript=TRANSCRIPT, rate=RATE):

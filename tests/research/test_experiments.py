@@ -2,31 +2,24 @@ import json
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 import pytest
+from made_up_people import add_made_up_people
 from streamlit.testing.v1 import AppTest
 
 import vowelscope
-from vowelscope import Analysis, Labels
 from vowelscope.common.errors import VowelscopeError
 from vowelscope.common.locations import ROOT
-from vowelscope.networks.card import bundled_card, read_card
-from vowelscope.study.editing import add_result
-from vowelscope.study.store import Record
+from vowelscope.networks.card import read_card
+from vowelscope.networks.catalogue import bundled_card
+from vowelscope.networks.roster import Identity
+from vowelscope.study.store.annotations import Annotation
 from vowelscope.training.examples import folds_by_person
 
 
 @pytest.fixture
 def planted(study):
     """Eighty made-up people, whose embeddings do carry their label."""
-    rng = np.random.default_rng(0)
-    utterances = pd.DataFrame({"start_s": range(12), "end_s": range(1, 13), "text": "", "saliency": 1.0, "turn": -1})
-    for person in range(80):
-        embeddings = (rng.normal(size=(12, 128)) + 0.4 * (person % 2)).astype(np.float32)
-        labels = Labels(("female", "male")[person // 2 % 2], 15 * (person % 2))
-        add_result(
-            study, Record(f"p{person}", f"audio{person}", labels), Analysis("", None, 12, utterances, embeddings)
-        )
+    add_made_up_people(study, 80)
     return study
 
 
@@ -36,8 +29,9 @@ def test_a_validated_model_gives_verdicts_and_only_out_of_fold(planted, run):
     assert str(planted.model) == model
     assert card.report(6)["validated"]
     assert (speakers["verdict"] == speakers["depression"]).mean() > 0.9
-    assert card.verdict({6: sum(card.report(6)["band"]) / 2}) == "indeterminate"
-    assert [len(card.members_for(names)) for names in (["p1"], ["renamed", "audio1"], ["stranger"])] == [1, 1, 5]
+    assert card.verdict(6, sum(card.report(6)["band"]) / 2) == "indeterminate"
+    people = Identity("p1"), Identity("renamed", files=(planted.record("p1").provenance.file,)), Identity("stranger")
+    assert [len(card.members_for(identity)) for identity in people] == [1, 1, 5]
     assert vowelscope.compare_window_sizes(planted)["sizes"]["6"]["auc"] == pytest.approx(card.report(6)["auc"])
     assert vowelscope.audit(planted)["sizes"]["6"]["null"]["p"] < 0.01
     shuffled = run("evaluate", "--study", planted.folder, "--n", 6, "--seeds", 1, "--shuffle-labels", "--json")
@@ -50,9 +44,9 @@ def test_a_validated_model_gives_verdicts_and_only_out_of_fold(planted, run):
 
 def test_nobody_is_scored_by_a_member_that_saw_them():
     card = bundled_card()
-    assert card.members_for(["303"]) == [9, 10, 11]
-    assert card.members_for(["303", "304"]) == []
-    assert card.verdict({10: 0.99, 42: 0.99}) is None
+    assert card.members_for(Identity("303")) == [9, 10, 11]
+    assert card.members_for(Identity("303", "304")) == []
+    assert card.verdict(42, 0.99) is None
     assert "coin toss" in card.trust(42)
     assert "not been tested" in replace(card, evaluation={}).trust(42)
 
@@ -78,7 +72,8 @@ def test_experiments_run_from_the_command(run, arguments, expected):
 
 def test_cummins_on_audio_explains_each_speaker(demo_copy, monkeypatch):
     for recording in demo_copy.ids():  # a few utterances each keep eGeMAPS quick
-        demo_copy.execute("INSERT INTO annotations VALUES (?, 30, 999, 1, '')", recording)
+        late = [key for key in demo_copy.load(recording).utterance_keys() if key.start_s > 30]
+        demo_copy.annotations.put(demo_copy.record(recording), dict.fromkeys(late, Annotation(excluded=True)))
     result = vowelscope.cummins(demo_copy, target="style")
     assert result["missing_features"] == ["COVAREP"]
     assert {row["features"] for row in result["rows"]} == {

@@ -32,7 +32,7 @@ def test_a_killed_batch_leaves_whole_results_and_resumes(tmp_path, study):
         while attempt % 2 and process.poll() is None and not (study.folder / "study.sqlite-journal").exists():
             pass  # every other kill lands inside a write
         kill(process)
-        assert study.query("PRAGMA integrity_check")[0][0] == "ok"
+        assert study._database.rows("PRAGMA integrity_check")[0][0] == "ok"
         for analysis in map(study.load, study.ids()):
             assert len(study.clips(analysis.id, analysis.turns.index)) == len(analysis.turns) >= 14
             assert analysis.scoring.scores[10]

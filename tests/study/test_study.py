@@ -20,8 +20,8 @@ from vowelscope.common.errors import StorageError, VowelscopeError
 from vowelscope.inputs import daic
 from vowelscope.inputs.archives import unpack
 from vowelscope.inputs.transcripts import Transcript, Turn
-from vowelscope.study.database import Database
 from vowelscope.study.questions import time_frequency
+from vowelscope.study.store.database import Database
 
 HOSTILE = "=1+1 <img src=x onerror=alert(1)> **x**"
 
@@ -36,8 +36,9 @@ def test_a_corpus_as_distributed_with_one_bad_file(tmp_path, run, study):
         archive.writestr("700_COVAREP.csv", covarep)
         archive.writestr("._700_AUDIO.wav", "junk")
     with tarfile.open(corpus / "701_P.tar.gz", "w:gz") as archive:
-        archive.add(AUDIO, "701_P/701_AUDIO.flac")
-        archive.add(TRANSCRIPT, "701_P/701_Transcript.csv")
+        audio, transcript = write_interview(tmp_path, "701", "synthetic-f2", turns=6)
+        archive.add(audio, "701_P/701_AUDIO.wav")
+        archive.add(transcript, "701_P/701_Transcript.csv")
     (corpus / "broken.wav").write_text("not audio")
     (tmp_path / "labels.csv").write_text("id,sex,phq\n700,m,12\n701,f,3")
     command = ("analyze", corpus, "--labels", tmp_path / "labels.csv", "--study", study.folder)
@@ -48,7 +49,7 @@ def test_a_corpus_as_distributed_with_one_bad_file(tmp_path, run, study):
         ("700", "male"),
         ("701", "female"),
     }
-    assert study.table("700", "covarep")["COVAREP 1 mean"][0] == 100
+    assert study.frames.get(study.record("700"), "covarep")["COVAREP 1 mean"][0] == 100
     assert run(*command).stdout.count("done before") == 2
     assert [path.name for path in study.folder.iterdir()] == ["study.sqlite"]
 
@@ -56,8 +57,7 @@ def test_a_corpus_as_distributed_with_one_bad_file(tmp_path, run, study):
 def test_an_id_is_never_overwritten_and_notes_outlive_reanalysis(tmp_path, study):
     list(analyze_files([AUDIO], study, labels=Labels(sex="male")))
     vowelscope.annotate(study, "reader", 1, excluded=True, note="door slams")
-    soundfile.write(tmp_path / "reader.wav", SAMPLES / 2, 16_000)
-    (other,) = analyze_files([tmp_path / "reader.wav"], study, transcript=TRANSCRIPT)
+    (other,) = analyze_files(write_interview(tmp_path, "reader", turns=6)[:1], study)
     (tmp_path / "moved.csv").write_text(TRANSCRIPT.read_text().replace("8.10", "8.05"))
     (again,) = analyze_files([AUDIO], study, transcript=tmp_path / "moved.csv")
     assert (other.analysis.id, again.analysis.id, again.fresh) == ("reader-2", "reader", True)

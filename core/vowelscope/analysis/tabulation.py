@@ -7,6 +7,8 @@ import numpy as np
 import pandas as pd
 
 from vowelscope.analysis.result import Analysis
+from vowelscope.analysis.settings import Provenance
+from vowelscope.common.sex import Sex
 from vowelscope.explain.saliency import Heard
 from vowelscope.inputs.phonetics import VOWEL_CLASSES
 from vowelscope.measures.formants import mistracked
@@ -16,25 +18,33 @@ from vowelscope.measures.vowel_tokens import Phonetics
 from vowelscope.speech.conversation import Conversation
 
 
-def from_network(conversation: Conversation, heard: Sequence[Heard], gain: float) -> Analysis:
-    own = pd.DataFrame([conversation.turns[index] for index in conversation.own_turns]).drop(columns="speaker")
-    utterances = own.assign(saliency=[h.saliency for h in heard], turn=conversation.own_turns, excluded=False, note="")
-    owner = np.repeat(np.arange(len(heard)), [len(h.segment_starts_s) for h in heard])
-    probabilities = np.concatenate([h.segment_probabilities for h in heard])
-    segments = {
-        "utterance": owner,
-        "start_s": own["start_s"].to_numpy()[owner] + np.concatenate([h.segment_starts_s for h in heard]),
-        "predicted": np.array(VOWEL_CLASSES)[probabilities.argmax(1)],
-    } | {f"p_{name}": column for name, column in zip(VOWEL_CLASSES, probabilities.T, strict=True)}
-    embeddings = np.array([h.embedding for h in heard])
-    return Analysis(
-        conversation.id,
-        None,
-        conversation.duration_s,
-        utterances,
-        embeddings,
-        segments=pd.DataFrame(segments),
-        gain=gain,
+def bare_analysis(conversation: Conversation, sex: Sex | None, provenance: Provenance) -> Analysis:
+    """The participant's utterances, before any network has heard them."""
+    own = pd.DataFrame([conversation.turns[index] for index in conversation.own_turns])
+    utterances = own.drop(columns="speaker").assign(saliency=0.0, turn=conversation.own_turns, excluded=False, note="")
+    no_embeddings = np.empty((len(utterances), 0))
+    return Analysis(conversation.id, sex, conversation.duration_s, utterances, no_embeddings, provenance=provenance)
+
+
+def with_hearing(analysis: Analysis, heard: Sequence[Heard], encoder: str) -> Analysis:
+    """`heard` has an entry for each utterance."""
+    owner = np.repeat(np.arange(len(heard)), [len(one.segment_starts_s) for one in heard])
+    offsets_s = np.concatenate([one.segment_starts_s for one in heard])
+    probabilities = np.concatenate([one.segment_probabilities for one in heard])
+    segments = pd.DataFrame(
+        {
+            "utterance": owner,
+            "start_s": analysis.utterances["start_s"].to_numpy()[owner] + offsets_s,
+            "predicted": np.array(VOWEL_CLASSES)[probabilities.argmax(1)],
+        }
+    )
+    segments[[f"p_{name}" for name in VOWEL_CLASSES]] = probabilities
+    return replace(
+        analysis,
+        utterances=analysis.utterances.assign(saliency=[one.saliency for one in heard]),
+        embeddings=np.array([one.embedding for one in heard]),
+        segments=segments,
+        encoder=encoder,
     )
 
 

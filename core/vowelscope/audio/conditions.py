@@ -1,6 +1,7 @@
-"""Faults of a recording, and the measures that each spoils."""
+"""Faults of a recording. Each measure's definition says which of them spoil it."""
 
 from collections.abc import Sequence
+from enum import Enum
 
 import numpy as np
 
@@ -10,22 +11,47 @@ _CLIPPED_SHARE = 0.003
 _LOWEST_SIGNAL_TO_NOISE_DB = 15
 _TELEPHONE_TREBLE_DB = -48
 _SAMPLE_CLIPS = 60
-_FINE_DETAIL = ("jitter_local", "shimmer_db", "loudness", "vowel_space_ratio")
 
 
-def spoiled_measures(clips: Sequence[np.ndarray]) -> dict[str, str]:
-    """The reason for each measure that this recording cannot give."""
-    clips = clips[:: max(1, len(clips) // _SAMPLE_CLIPS)]
-    spoiled: dict[str, str] = {}
-    if _treble_db(clips) < _TELEPHONE_TREBLE_DB:
-        spoiled |= dict.fromkeys(_FINE_DETAIL, "The recording has telephone bandwidth.")
+class Fault(Enum):
+    """Studies store these values."""
+
+    TELEPHONE = "telephone"
+    NOISY = "noisy"
+    CLIPPED = "clipped"
+
+    @property
+    def reason(self) -> str:
+        return _REASONS[self]
+
+
+_REASONS = {
+    Fault.TELEPHONE: "The recording has telephone bandwidth.",
+    Fault.NOISY: "The recording is too noisy.",
+    Fault.CLIPPED: "The recording is clipped: it was made too loud.",
+}
+
+
+def find_faults(clips: Sequence[np.ndarray]) -> list[Fault]:
+    sample = clips[:: max(1, len(clips) // _SAMPLE_CLIPS)]
+    found = {
+        Fault.TELEPHONE: _treble_db(sample) < _TELEPHONE_TREBLE_DB,
+        Fault.NOISY: _signal_to_noise_db(sample) < _LOWEST_SIGNAL_TO_NOISE_DB,
+        Fault.CLIPPED: _clipped_share(sample) > _CLIPPED_SHARE,
+    }
+    return [fault for fault, present in found.items() if present]
+
+
+def _signal_to_noise_db(clips: Sequence[np.ndarray]) -> float:
     audible = [_without_rumble(clip) for clip in clips]
-    if -20 * np.log10(gain_to_level(audible, 0)) - noise_floor_db(audible) < _LOWEST_SIGNAL_TO_NOISE_DB:
-        spoiled |= dict.fromkeys((*_FINE_DETAIL, "pause_s", "articulation_rate"), "The recording is too noisy.")
+    speech_db = -20 * np.log10(gain_to_level(audible, 0))
+    return speech_db - noise_floor_db(audible)
+
+
+def _clipped_share(clips: Sequence[np.ndarray]) -> float:
     sizes = np.abs(np.concatenate(clips))
-    if (sizes > 0.95 * np.quantile(sizes[::3], 0.9999)).mean() > _CLIPPED_SHARE:
-        spoiled |= dict.fromkeys(_FINE_DETAIL, "The recording is clipped: it was made too loud.")
-    return spoiled
+    peak = np.quantile(sizes[::3], 0.9999)
+    return float((sizes > 0.95 * peak).mean())
 
 
 def noise_floor_db(clips: Sequence[np.ndarray]) -> float:

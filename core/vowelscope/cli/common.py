@@ -27,7 +27,7 @@ def open_study(folder: Path | None, *, must_exist: bool = True) -> Study:
     from vowelscope.study.store import Study
 
     study = Study(DEMO_STUDY if str(folder) == "@demo" else folder)
-    if must_exist and not study.database.exists:
+    if must_exist and not study.exists:
         raise VowelscopeError(f"There is no study in {study.folder}; check --study, or analyse a recording first.")
     return study
 

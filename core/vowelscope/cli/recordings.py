@@ -55,7 +55,7 @@ def analyze(
         set_worker_count(jobs)
     if not scheduler:
         warm_up()
-    from vowelscope.analysis.pipeline import Settings
+    from vowelscope.analysis.settings import Settings
     from vowelscope.inputs.labels import typed_labels
     from vowelscope.study.batch import analyze_files
 
@@ -93,7 +93,7 @@ def analyze(
 @study_option
 def label(tables: tuple[Path, ...], folder: Path | None) -> None:
     """Apply label tables to the recordings in a study."""
-    from vowelscope.study.editing import apply_label_tables
+    from vowelscope.study.labelling import apply_label_tables
 
     say(f"Labelled {apply_label_tables(open_study(folder), tables)} recordings.")
 
@@ -150,6 +150,7 @@ def export(table: str, ids: tuple[str, ...], folder: Path | None) -> None:
 def remove(ids: tuple[str, ...], folder: Path | None) -> None:
     """Delete recordings with their audio, text, notes and caches."""
     study = open_study(folder)
-    for recording in dict.fromkeys([study.record(name).id for name in ids]):
-        study.remove(recording)
-        say(f"Removed {recording}.")
+    records = {record.key: record for record in map(study.record, ids)}
+    for record in records.values():
+        study.remove(record)
+        say(f"Removed {record.id}.")

@@ -73,13 +73,13 @@ def train(folder: Path | None, output: Path | None, use: bool, **design: Any) ->
     """Train a model by cross-validation, and print its folder."""
     from vowelscope.networks.card import read_card
     from vowelscope.research import experiments
-    from vowelscope.study import editing
+    from vowelscope.study import switching
 
     study = open_study(folder)
     with progress_bar() as progress:
         model = experiments.train(study, output, progress=progress, **design)
         if use:
-            editing.use_model(study, model, progress=progress)
+            switching.use_model(study, model, progress=progress)
     card = read_card(model)
     say("\n".join(f"n = {n}: {card.trust(n)}" for n in card.sizes), error=True)
     say(str(model))
@@ -90,10 +90,10 @@ def train(folder: Path | None, output: Path | None, use: bool, **design: Any) ->
 @study_option
 def use_model(model: Path | None, folder: Path | None) -> None:
     """Score a study with a trained model; with none, the bundled one."""
-    from vowelscope.study import editing
+    from vowelscope.study import switching
 
     with progress_bar() as progress:
-        editing.use_model(open_study(folder, must_exist=False), model, progress=progress)
+        switching.use_model(open_study(folder, must_exist=False), model, progress=progress)
 
 
 @click.command()
@@ -192,7 +192,7 @@ def cummins(target: str, seed: int, folder: Path | None, as_json: bool) -> None:
 @click.pass_context
 def reproduce(context: click.Context, corpus: Path, tables: tuple[Path, ...], folder: Path | None) -> None:
     """Analyse DAIC-WOZ and print every table of both papers."""
-    from vowelscope.analysis.pipeline import Settings
+    from vowelscope.analysis.settings import Settings
     from vowelscope.measures.formants import PAPER_CEILING_HZ
     from vowelscope.study.batch import analyze_files
 

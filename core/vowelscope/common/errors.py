@@ -43,3 +43,25 @@ class StorageError(VowelscopeError):
         return (
             f"The study in {folder} could not be used ({cause}); check the free space and permissions, then try again."
         )
+
+
+class DamagedStudyError(StorageError):
+    """A study's file is not what SQLite wrote."""
+
+    def __str__(self) -> str:
+        folder, what_is_left = self.args
+        return f"The study in {folder} is damaged or cut short, so put back a copy if you have one; {what_is_left}."
+
+
+class RemovedError(VowelscopeError):
+    """An action's recording is no longer in the study."""
+
+    def __str__(self) -> str:
+        return f"{self.args[0]} has been removed from the study, so nothing was changed."
+
+
+class ChangedError(VowelscopeError):
+    """An edit's target is not as its author saw it."""
+
+    def __str__(self) -> str:
+        return f"{self.args[0]} changed meanwhile, so this was not saved; look at it again, and repeat it if need be."

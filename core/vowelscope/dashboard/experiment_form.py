@@ -7,8 +7,9 @@ import streamlit as st
 
 from vowelscope.dashboard.widgets import literal, user_errors
 from vowelscope.dashboard.workspace import Workspace
+from vowelscope.networks.catalogue import BUNDLED
 from vowelscope.study import cohort
-from vowelscope.study.editing import kept_models, use_model
+from vowelscope.study.switching import use_model
 
 # The function in `vowelscope`, and what it does.
 _EXPERIMENTS = {
@@ -75,20 +76,21 @@ def _settings(function: str, targets: list[str]) -> dict[str, Any]:
 
 def choose_model(workspace: Workspace) -> None:
     study = workspace.study
-    models = kept_models(study)
-    names = {None: "The bundled model"} | {folder: f"{card.name} ({card.id})" for folder, card in models.items()}
+    models = study.models.kept()
+    names = {name: f"The bundled model, {name}" for name in BUNDLED} | {
+        folder: f"{card.name} ({card.id})" for folder, card in models.items()
+    }
     with st.container(horizontal=True, vertical_alignment="bottom"):
         chosen = st.selectbox(
             "The study's model",
             list(names),
             list(names).index(study.model),
             format_func=names.__getitem__,
-            placeholder=names[None],
             width=520,
         )
         if st.button("Score the study with it"):
             with user_errors():
                 workspace.start("Scoring", lambda job: use_model(study, chosen, progress=job.progress))
                 st.rerun()
-    if chosen:
+    if chosen in models:
         st.caption(literal(models[chosen].trust(max(models[chosen].sizes))))

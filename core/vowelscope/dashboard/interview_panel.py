@@ -12,7 +12,7 @@ from vowelscope.dashboard import view_state
 from vowelscope.dashboard.player import recording_sound, serve_clips, show_view
 from vowelscope.dashboard.widgets import show_chart, takeaway, user_errors
 from vowelscope.dashboard.workspace import Workspace
-from vowelscope.study.editing import annotate
+from vowelscope.study.edits import annotate
 from vowelscope.study.store import Study
 from vowelscope.views.interview import stored_contributions, timeline_view, transcript_view
 from vowelscope.views.markup import render

@@ -9,7 +9,7 @@ from vowelscope.common.sex import SEXES
 from vowelscope.dashboard.widgets import user_errors
 from vowelscope.dashboard.workspace import Workspace
 from vowelscope.inputs.labels import HIGHEST_PHQ, Labels
-from vowelscope.study.editing import set_labels
+from vowelscope.study.edits import set_labels
 
 
 def label_fields(labels: Labels, key: str) -> Labels:

@@ -11,7 +11,7 @@ from vowelscope.dashboard import view_state
 from vowelscope.dashboard.widgets import download, literal, user_errors
 from vowelscope.dashboard.workspace import Workspace
 from vowelscope.study import cohort
-from vowelscope.study.editing import set_labels
+from vowelscope.study.edits import set_labels
 from vowelscope.study.export import export_table, export_textgrid, to_csv
 
 _READERS = "Audiobook readers"

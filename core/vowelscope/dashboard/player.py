@@ -38,8 +38,7 @@ def show_view(
 
 def recording_sound(study: Study, recording: str) -> Sound:
     """Every turn of a recording, for the whole page."""
-    rows = study.query("SELECT audio FROM clips WHERE recording = ? ORDER BY turn", recording)
-    return serve_clips([row[0] for row in rows], "page")
+    return serve_clips(study.clips(recording), "page")
 
 
 def serve_clips(clips: Sequence[bytes], name: str) -> Sound:

@@ -11,8 +11,7 @@ from vowelscope.dashboard.widgets import literal, user_errors
 from vowelscope.dashboard.workspace import Workspace
 from vowelscope.measures.definitions import MEASURES
 from vowelscope.study.cohort import LABEL_PREFIX
-from vowelscope.study.editing import apply_label_tables
-from vowelscope.study.scratch import scratch_folder
+from vowelscope.study.labelling import apply_label_tables
 
 _LABELS = {"id": "Recording", "person": "Person", "date": "Date", "sex": "Sex", "phq": "PHQ"}
 _MEASURES = {"pitch_hz": "%.0f Hz", "f0_sd_semitones": "%.1f st", "speaking_rate": "%.1f /s", "pause_s": "%.2f s"}
@@ -65,7 +64,7 @@ def recording_actions(workspace: Workspace, recording: str) -> None:
 def label_table_upload(workspace: Workspace) -> None:
     table = st.file_uploader("A table with id, and any of sex, PHQ, group, person and date")
     if table and st.button("Apply the labels"):
-        with user_errors(), scratch_folder(workspace.study.database) as scratch:
+        with user_errors(), workspace.study.scratch() as scratch:
             (path := scratch / "".join(char for char in table.name if char not in ":/\\")).write_bytes(
                 table.getbuffer()
             )

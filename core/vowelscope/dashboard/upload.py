@@ -18,7 +18,6 @@ from vowelscope.dashboard.workspace import Workspace
 from vowelscope.inputs.labels import Labels
 from vowelscope.inputs.names import ARCHIVE_SUFFIXES, AUDIO_SUFFIXES, TRANSCRIPT_SUFFIXES
 from vowelscope.inputs.tables import WORKBOOK_SUFFIXES
-from vowelscope.study.scratch import scratch_folder
 
 _WAYS = ("Files", "Folder", "Microphone")
 
@@ -107,11 +106,11 @@ def _work(
     speaker: str | None,
 ) -> Callable[[Job], None]:
     def work(job: Job) -> None:
-        from vowelscope.analysis.pipeline import Settings
+        from vowelscope.analysis.settings import Settings
         from vowelscope.study.batch import analyze_files
 
         settings = Settings(longest_s=limits.VISITOR_AUDIO_S) if workspace.visitor else Settings()
-        with scratch_folder(workspace.study.database) as scratch:
+        with workspace.study.scratch() as scratch:
             paths, table_paths = _write(files, scratch / "upload"), _write(tables, scratch / "tables")
             texts = [
                 path

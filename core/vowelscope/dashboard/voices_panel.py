@@ -55,7 +55,7 @@ def show_voices(workspace: Workspace, analysis: Analysis) -> None:
 
 def _correct(workspace: Workspace, recording: str, **correction: Any) -> None:
     def work(job: Job) -> None:
-        from vowelscope.study.speakers import correct_speakers
+        from vowelscope.study.corrections import correct_speakers
 
         correct_speakers(workspace.study, recording, progress=job.progress, **correction)
 

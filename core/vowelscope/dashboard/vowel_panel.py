@@ -4,6 +4,7 @@ import streamlit as st
 
 from vowelscope.analysis.result import Analysis
 from vowelscope.dashboard.widgets import show_chart, takeaway
+from vowelscope.measures.definitions import MEASURES
 from vowelscope.views.vowel_space import speaker_chart
 
 
@@ -14,7 +15,7 @@ def show_vowels(analysis: Analysis, scale: str = "Hz") -> None:
         return
     size = f", in a space {ratio:.2f} times that of carefully spoken words" if ratio else ""
     takeaway(f"{tokens:,} vowels were measured{size}. Click a dot to hear it.")
-    if fault := analysis.spoiled.get("vowel_space_ratio"):
-        st.caption(f"{fault} That can displace the vowels.")
+    if fault := MEASURES["vowel_space_ratio"].spoiler(analysis.faults):
+        st.caption(f"{fault.reason} That can displace the vowels.")
     with st.container(key="audible"):
         show_chart(speaker_chart(analysis, scale), "vowels")

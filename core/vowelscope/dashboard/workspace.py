@@ -32,7 +32,7 @@ class Workspace:
 
     def refresh(self) -> None:
         """Forgets what it holds if anything, the command line included, has changed the study."""
-        if (revision := self.study.setting("revision")) != self._revision:
+        if (revision := self.study.revision) != self._revision:
             self._call.cache_clear()
             self._revision = revision
 

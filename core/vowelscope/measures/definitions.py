@@ -1,95 +1,224 @@
-"""The voice measures: what each is called, what it means, and when a change in it is worth a mark."""
+"""The voice measures. Each definition holds all that is known of one, so adding a measure touches this file alone.
 
-from typing import NamedTuple
+A stored recording gains a new measure where its sums allow, and otherwise says that it needs analysing again.
+"""
 
-ERRORS_IN_MARGIN = 2.2  # standard errors on each side of a 95% interval from twelve blocks
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+
+import numpy as np
+
+from vowelscope.audio.conditions import Fault
+from vowelscope.measures.evidence import Measure, Speech, Utterance
+from vowelscope.measures.pooling import FromSums, Need, standard_deviation
+from vowelscope.measures.vowel_space import vowel_space
+
+_ANY_FAULT = (Fault.CLIPPED, Fault.NOISY, Fault.TELEPHONE)  # the first that applies is given as the reason
+_VOICED = Need("f0_count", 15)
+_SYLLABLES = Need("syllables", 4)
 
 
-class Definition(NamedTuple):
+@dataclass(frozen=True, kw_only=True)
+class Definition:
     label: str
     unit: str
     meaning: str
-    words: tuple[str, str]  # for less and for more
-    digits: int
+    compute: Callable[[Speech], Measure]
+    spoiled_by: tuple[Fault, ...] = ()
     notable_change: float  # the smallest, as a share of the earlier value
+    words: tuple[str, str] = ("lower", "higher")  # for less and for more
+    phrase: str = "{word} {label}"  # as in "They have ..."
+    digits: int
     scale: float = 1.0  # from the stored value to the unit
+    counts_syllables: bool = False  # those from words and those from the sound do not compare
+    shown: bool = True  # otherwise it is only exported
 
     def format(self, value: float) -> str:
         return f"{value * self.scale:.{self.digits}f}"
 
+    def describe(self, *, more: bool) -> str:
+        return self.phrase.format(word=self.words[more], label=self.label.lower())
 
-class Measure(NamedTuple):
-    """A value with its standard error, or the reason that there is none."""
-
-    value: float | None = None
-    error: float | None = None
-    withheld: str | None = None
-
-    @property
-    def margin(self) -> float:
-        return ERRORS_IN_MARGIN * (self.error or 0)
+    def spoiler(self, faults: Collection[Fault]) -> Fault | None:
+        return next((fault for fault in self.spoiled_by if fault in faults), None)
 
 
-MEASURES = {
-    "pitch_hz": Definition("Pitch", "Hz", "How high the voice is on average.", ("lower", "higher"), 0, 0.05),
+def _pitch_sums(utterance: Utterance) -> dict[str, float]:
+    hertz, semitones = utterance.f0_hz, utterance.semitones
+    return {
+        "f0_count": len(hertz),
+        "f0": hertz.sum(),
+        "f0_squares": hertz @ hertz,
+        "semitone_count": len(semitones),
+        "semitones": semitones.sum(),
+        "semitone_squares": semitones @ semitones,
+    }
+
+
+def _timing_sums(utterance: Utterance) -> dict[str, float]:
+    return {
+        "talk_s": utterance.talk_s,
+        "aligned_s": utterance.talk_s if utterance.aligned else 0,
+        "syllables": utterance.syllables,
+        "pause_count": len(utterance.pauses_s),
+        "pause_s": utterance.pauses_s.sum(),
+    }
+
+
+def _latency_sums(utterance: Utterance) -> dict[str, float]:
+    return {"latency_count": utterance.latency_s is not None, "latency_s": utterance.latency_s or 0}
+
+
+def _jitter_sums(utterance: Utterance) -> dict[str, float]:
+    return {"jitter_count": np.count_nonzero(utterance.jitter), "jitter": utterance.jitter.sum()}
+
+
+def _shimmer_sums(utterance: Utterance) -> dict[str, float]:
+    return {"shimmer_count": np.count_nonzero(utterance.shimmer_db), "shimmer": utterance.shimmer_db.sum()}
+
+
+def _loudness_sums(utterance: Utterance) -> dict[str, float]:
+    return {"frames": len(utterance.loudness), "loudness": utterance.loudness.sum()}
+
+
+DEFINITIONS = {
+    "pitch_hz": Definition(
+        label="Pitch",
+        unit="Hz",
+        meaning="How high the voice is on average.",
+        compute=FromSums(_pitch_sums, lambda sums: 2 ** (sums["semitones"] / sums["semitone_count"] / 12), _VOICED),
+        notable_change=0.05,
+        digits=0,
+    ),
     "f0_sd_semitones": Definition(
-        "Pitch variation",
-        "semitones",
-        "How much the melody moves. Less sounds monotone.",
-        ("narrower", "wider"),
-        1,
-        0.15,
+        label="Pitch variation",
+        unit="semitones",
+        meaning="How much the melody moves. Less sounds monotone.",
+        compute=FromSums(
+            _pitch_sums,
+            lambda sums: standard_deviation(sums["semitone_count"], sums["semitones"], sums["semitone_squares"]),
+            _VOICED,
+        ),
+        notable_change=0.15,
+        words=("narrower", "wider"),
+        digits=1,
     ),
     "speaking_rate": Definition(
-        "Speaking rate", "syllables/s", "The pace of speech, pauses included.", ("slower", "faster"), 1, 0.08
+        label="Speaking rate",
+        unit="syllables/s",
+        meaning="The pace of speech, pauses included.",
+        compute=FromSums(_timing_sums, lambda sums: sums["syllables"] / (sums["talk_s"] + sums["pause_s"]), _SYLLABLES),
+        notable_change=0.08,
+        words=("slower", "faster"),
+        digits=1,
+        counts_syllables=True,
     ),
     "articulation_rate": Definition(
-        "Articulation rate",
-        "syllables/s",
-        "The pace of the words themselves, without pauses.",
-        ("slower", "faster"),
-        1,
-        0.08,
+        label="Articulation rate",
+        unit="syllables/s",
+        meaning="The pace of the words themselves, without pauses.",
+        compute=FromSums(_timing_sums, lambda sums: sums["syllables"] / sums["talk_s"], _SYLLABLES),
+        spoiled_by=(Fault.NOISY,),
+        notable_change=0.08,
+        words=("slower", "faster"),
+        digits=1,
+        counts_syllables=True,
     ),
     "pause_s": Definition(
-        "Pause length", "s", "The average silence within their own turns.", ("shorter", "longer"), 2, 0.12
+        label="Pause length",
+        unit="s",
+        meaning="The average silence within their own turns.",
+        compute=FromSums(
+            _timing_sums,
+            lambda sums: sums["pause_s"] / sums["pause_count"],
+            Need("pause_count", 3, "There are too few pauses."),
+        ),
+        spoiled_by=(Fault.NOISY,),
+        notable_change=0.12,
+        words=("shorter", "longer"),
+        phrase="{word} pauses",
+        digits=2,
     ),
     "latency_s": Definition(
-        "Response latency", "s", "The wait before answering the other speaker.", ("shorter", "longer"), 2, 0.15
+        label="Response latency",
+        unit="s",
+        meaning="The wait before answering the other speaker.",
+        compute=FromSums(
+            _latency_sums,
+            lambda sums: sums["latency_s"] / sums["latency_count"],
+            Need("latency_count", 3, "There are too few answers to another speaker."),
+        ),
+        notable_change=0.15,
+        words=("shorter", "longer"),
+        digits=2,
     ),
     "jitter_local": Definition(
-        "Jitter", "%", "Unsteadiness of pitch from one vibration to the next.", ("lower", "higher"), 1, 0.35, scale=100
+        label="Jitter",
+        unit="%",
+        meaning="Unsteadiness of pitch from one vibration to the next.",
+        compute=FromSums(_jitter_sums, lambda sums: sums["jitter"] / sums["jitter_count"], _VOICED),
+        spoiled_by=_ANY_FAULT,
+        notable_change=0.35,
+        digits=1,
+        scale=100,
     ),
     "shimmer_db": Definition(
-        "Shimmer", "dB", "Unsteadiness of volume from one vibration to the next.", ("lower", "higher"), 2, 0.25
+        label="Shimmer",
+        unit="dB",
+        meaning="Unsteadiness of volume from one vibration to the next.",
+        compute=FromSums(_shimmer_sums, lambda sums: sums["shimmer"] / sums["shimmer_count"], _VOICED),
+        spoiled_by=_ANY_FAULT,
+        notable_change=0.25,
+        digits=2,
     ),
     "loudness": Definition(
-        "Loudness",
-        "sone-like",
-        "As recorded: it compares only with the same microphone and distance.",
-        ("quieter", "louder"),
-        2,
-        0.2,
+        label="Loudness",
+        unit="sone-like",
+        meaning="As recorded: it compares only with the same microphone and distance.",
+        compute=FromSums(_loudness_sums, lambda sums: sums["loudness"] / sums["frames"], Need("frames", 15)),
+        spoiled_by=_ANY_FAULT,
+        notable_change=0.2,
+        words=("quieter", "louder"),
+        phrase="a {word} voice",
+        digits=2,
     ),
     "vowel_space_ratio": Definition(
-        "Vowel space",
-        "× reference",
-        "How distinct the vowels are. Less sounds mumbled.",
-        ("smaller", "larger"),
-        2,
-        0.25,
+        label="Vowel space",
+        unit="× reference",
+        meaning="How distinct the vowels are. Less sounds mumbled.",
+        compute=vowel_space,
+        spoiled_by=_ANY_FAULT,
+        notable_change=0.25,
+        words=("smaller", "larger"),
+        digits=2,
+    ),
+    "f0_mean_hz": Definition(
+        label="Mean F0",
+        unit="Hz",
+        meaning="The plain mean that the papers use. Unlike pitch, it is swayed by the tracker's octave errors.",
+        compute=FromSums(_pitch_sums, lambda sums: sums["f0"] / sums["f0_count"], _VOICED),
+        notable_change=0.05,
+        digits=0,
+        shown=False,
     ),
 }
-# The plain mean of F0 is reported too. `pitch_hz` is shown, since the tracker's octave errors do not sway it.
-MARKERS = (*MEASURES, "f0_mean_hz")
-RATE_MEASURES = ("speaking_rate", "articulation_rate")
 
-# Feng & Chaspari's six, per window.
-WINDOW_MEASURES = {
-    "speech_percent": "Speech percentage (%)",
-    "f0_mean_hz": "Mean F0 (Hz)",
-    "f0_sd_hz": "SD of F0 (Hz)",
-    "jitter_local": "Jitter (ratio)",
-    "shimmer_db": "Shimmer (dB)",
-    "loudness": "Loudness (sone-like)",
-}
+MEASURES = {name: definition for name, definition in DEFINITIONS.items() if definition.shown}
+RATE_MEASURES = tuple(name for name, definition in DEFINITIONS.items() if definition.counts_syllables)
+
+
+def measure_speech(speech: Speech, faults: Collection[Fault]) -> dict[str, Measure]:
+    measures = {}
+    for name, definition in DEFINITIONS.items():
+        fault = definition.spoiler(faults)
+        measures[name] = Measure(withheld=fault.reason) if fault else definition.compute(speech)
+    return measures
+
+
+def sums_of(utterance: Utterance) -> dict[str, float]:
+    """Every sum that any definition asks for."""
+    sums: dict[str, float] = {}
+    for definition in DEFINITIONS.values():
+        if isinstance(definition.compute, FromSums):
+            sums |= definition.compute.sums(utterance)
+    return sums

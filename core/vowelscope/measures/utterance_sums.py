@@ -1,6 +1,7 @@
 """Sums per utterance, from which any measure of any set of utterances follows without the audio."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -8,6 +9,8 @@ import pandas as pd
 from vowelscope.audio.conditions import noise_floor_db
 from vowelscope.audio.samples import FRAME_S, frame_levels_db, runs
 from vowelscope.inputs.phonetics import Alignment
+from vowelscope.measures.definitions import sums_of
+from vowelscope.measures.evidence import Utterance
 from vowelscope.measures.opensmile_frames import VoiceFrames
 from vowelscope.speech.conversation import Conversation
 
@@ -18,6 +21,12 @@ _SILENCE_BELOW_PEAK_DB = 28
 _USUAL_REACH_SEMITONES = (3, 10)
 
 
+class _Timing(NamedTuple):
+    talk_s: float
+    pauses_s: np.ndarray
+    latency_s: float | None
+
+
 def utterance_sums(
     conversation: Conversation, voices: Sequence[VoiceFrames], alignments: Sequence[Alignment | None]
 ) -> pd.DataFrame:
@@ -25,19 +34,27 @@ def utterance_sums(
     levels = [frame_levels_db(clip, frame_s=FRAME_S) for clip in clips]
     peak = np.percentile(np.concatenate([*levels, [-120]]), 95)
     silence_db = min(max(peak - _SILENCE_BELOW_PEAK_DB, noise_floor_db(clips) + 5), peak - 12)
-    usual_hz = _usual_range(np.concatenate([voice.f0_hz for voice in voices]))
+    lowest_hz, highest_hz = _usual_range(np.concatenate([voice.f0_hz for voice in voices]))
     sounding = [_sounding(level > silence_db) for level in levels]
-    rows = [
-        _voice_sums(voice, usual_hz)
-        | timing
-        | {
-            "aligned_s": timing["talk_s"] * bool(alignment),
-            "syllables": len(alignment.vowels) if alignment else _pulses(level, voice.f0_hz, silence_db),
-        }
-        for voice, timing, alignment, level in zip(
-            voices, _timings(conversation, sounding), alignments, levels, strict=True
+    timings = _timings(conversation, sounding)
+
+    rows = []
+    for voice, timing, alignment, level in zip(voices, timings, alignments, levels, strict=True):
+        f0_hz = voice.f0_hz[voice.f0_hz > 0].astype(float)
+        usual = (f0_hz > lowest_hz) & (f0_hz < highest_hz)
+        utterance = Utterance(
+            f0_hz=f0_hz,
+            semitones=12 * np.log2(f0_hz[usual]),
+            jitter=voice.jitter,
+            shimmer_db=voice.shimmer_db,
+            loudness=voice.loudness,
+            talk_s=timing.talk_s,
+            pauses_s=timing.pauses_s,
+            latency_s=timing.latency_s,
+            syllables=len(alignment.vowels) if alignment else _pulses(level, voice.f0_hz, silence_db),
+            aligned=bool(alignment),
         )
-    ]
+        rows.append(sums_of(utterance))
     return pd.DataFrame(rows, dtype=float)
 
 
@@ -52,18 +69,6 @@ def _usual_range(f0_hz: np.ndarray) -> tuple[float, float]:
     return 2 ** ((middle - reach) / 12), 2 ** ((middle + reach) / 12)
 
 
-def _voice_sums(voice: VoiceFrames, usual_hz: tuple[float, float]) -> dict[str, float]:
-    f0 = voice.f0_hz[voice.f0_hz > 0].astype(float)
-    semitones = 12 * np.log2(f0[(f0 > usual_hz[0]) & (f0 < usual_hz[1])])  # above 1 Hz
-    return {
-        "frames": len(voice.loudness), "loudness": voice.loudness.sum(),
-        "f0_count": len(f0), "f0": f0.sum(), "f0_squares": f0 @ f0,
-        "semitone_count": len(semitones), "semitones": semitones.sum(), "semitone_squares": semitones @ semitones,
-        "jitter_count": np.count_nonzero(voice.jitter), "jitter": voice.jitter.sum(),
-        "shimmer_count": np.count_nonzero(voice.shimmer_db), "shimmer": voice.shimmer_db.sum(),
-    }  # fmt: skip
-
-
 def _sounding(loud: np.ndarray) -> np.ndarray:
     """(start, end) in seconds of each stretch of sound, clicks aside."""
     stretches = runs(loud)
@@ -71,24 +76,26 @@ def _sounding(loud: np.ndarray) -> np.ndarray:
     return (stretches if len(stretches) else np.array([[0, max(len(loud), 1)]])) * FRAME_S
 
 
-def _timings(conversation: Conversation, sounding: Sequence[np.ndarray]) -> list[dict[str, float]]:
+def _timings(conversation: Conversation, sounding: Sequence[np.ndarray]) -> list[_Timing]:
     """Pauses are found in the sound, so they do not depend on where a transcript cuts its rows."""
-    turns, rows, own_end_s = conversation.turns, [], 0.0
+    timings = []
+    own_end_s = 0.0
     for index, stretches in zip(conversation.own_turns, sounding, strict=True):
-        times = stretches + turns[index].start_s
-        before = turns[index - 1] if index else None
-        gaps, latency = times[1:, 0] - times[:-1, 1], None
-        talk_s = times[-1, 1] - times[0, 0] - gaps[gaps >= SHORTEST_PAUSE_S].sum()
+        starts, ends = (stretches + conversation.turns[index].start_s).T
+        gaps = starts[1:] - ends[:-1]
+        talk_s = ends[-1] - starts[0] - gaps[gaps >= SHORTEST_PAUSE_S].sum()
+
+        before = conversation.turns[index - 1] if index else None
+        latency_s = None
         if before and before.speaker == conversation.participant:
-            gaps = np.append(gaps, times[0, 0] - own_end_s)
-        elif before and _LATENCY_RANGE_S[0] < times[0, 0] - before.end_s < _LATENCY_RANGE_S[1]:
-            latency = times[0, 0] - before.end_s
-        pauses, own_end_s = gaps[(gaps >= SHORTEST_PAUSE_S) & (gaps <= _LONGEST_PAUSE_S)], times[-1, 1]
-        rows.append(
-            {"talk_s": talk_s, "pause_count": len(pauses), "pause_s": pauses.sum()}
-            | {"latency_count": float(latency is not None), "latency_s": latency or 0.0}
-        )
-    return rows
+            gaps = np.append(gaps, starts[0] - own_end_s)
+        elif before and _LATENCY_RANGE_S[0] < starts[0] - before.end_s < _LATENCY_RANGE_S[1]:
+            latency_s = starts[0] - before.end_s
+
+        pauses_s = gaps[(gaps >= SHORTEST_PAUSE_S) & (gaps <= _LONGEST_PAUSE_S)]
+        timings.append(_Timing(talk_s, pauses_s, latency_s))
+        own_end_s = ends[-1]
+    return timings
 
 
 def _pulses(levels: np.ndarray, f0_hz: np.ndarray, silence_db: float) -> int:

@@ -5,8 +5,11 @@ import warnings
 import numpy as np
 
 from vowelscope.common.sex import Sex
+from vowelscope.measures.evidence import Measure, Speech
+from vowelscope.measures.pooling import BLOCKS, TOO_LITTLE
+from vowelscope.stats.intervals import jackknife_error
 
-FEWEST_FRAMES = 1000
+_FEWEST_FRAMES = 1000
 _MOST_FRAMES = 6000
 _RANGES_HZ = {"male": ((250, 800), (900, 2450)), "female": ((350, 1000), (1000, 2800))}
 # Hillenbrand et al. 1995: (F1, F2) of /i a u/, then of the other nine vowels.
@@ -20,6 +23,17 @@ _REFERENCE_HZ = {
         (669, 2349), (781, 1136), (555, 1035), (519, 1225), (753, 1426), (523, 1588),
     ),
 }  # fmt: skip
+
+
+def vowel_space(speech: Speech) -> Measure:
+    if speech.sex is None:
+        return Measure(withheld="Its reference depends on sex, which is not given.")
+    frames = usable_frames(speech.formants_hz, speech.sex)
+    if len(frames) < _FEWEST_FRAMES:
+        return Measure(withheld=TOO_LITTLE)
+    blocks = np.array_split(np.arange(len(frames)), BLOCKS)
+    without_each_block = np.array([vowel_space_ratio(np.delete(frames, block, 0), speech.sex) for block in blocks])
+    return Measure(vowel_space_ratio(frames, speech.sex), float(jackknife_error(without_each_block)))
 
 
 def usable_frames(formants_hz: np.ndarray, sex: Sex) -> np.ndarray:

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -13,10 +13,11 @@ from safetensors.torch import load_file, save
 from torch import Tensor
 
 from vowelscope.common.errors import VowelscopeError
-from vowelscope.common.locations import MODELS
-from vowelscope.networks.card import DAIC_IDS, Card, person_key, read_card, window_step
+from vowelscope.networks.card import Card, read_card, window_step
+from vowelscope.networks.catalogue import BUNDLED, RELEASED_ENCODER, ModelChoice, folder_of
 from vowelscope.networks.depression_cnn import DepressionCNN
 from vowelscope.networks.released import released_depression_cnn, released_vowel_cnn
+from vowelscope.networks.roster import DAIC_IDS, NEVER_HELD_OUT, Roster
 from vowelscope.networks.vowel_cnn import VowelCNN
 
 VOWEL_FILE, DEPRESSION_FILE = "vowel_cnn.safetensors", "depression_cnn.safetensors"
@@ -28,6 +29,16 @@ class Bundle:
     vowel: VowelCNN
     depression: Mapping[int, DepressionCNN]
     training: Mapping[str, Tensor]  # the training speakers' `mean` embedding, `precision`, and `distances`
+
+    @cached_property
+    def encoder_id(self) -> str:
+        return hashlib.sha256(self.weight_files()[VOWEL_FILE]).hexdigest()[:12]
+
+    def reads(self, encoder_id: str) -> bool:
+        """Whether that encoder's embeddings will do. The bundled one was trained to give the released one's."""
+        return encoder_id == self.encoder_id or (
+            encoder_id == RELEASED_ENCODER and self.encoder_id == load_bundle().encoder_id
+        )
 
     def step(self, n: int) -> int:
         return window_step(self.card.recipe["name"], n)
@@ -54,10 +65,17 @@ class Bundle:
         self.card.write(folder)
 
 
-def load_bundle(path: str | Path | None = None) -> Bundle:
-    """The bundled model, a folder that training wrote, or the authors' released checkpoints."""
-    path = Path(path or MODELS).resolve()
-    return _load(path, max((file.stat().st_mtime_ns for file in path.glob("*.json")), default=0))
+def load_bundle(choice: ModelChoice = None) -> Bundle:
+    """A bundled model, a folder that training wrote, or the authors' released checkpoints."""
+    path = folder_of(choice).resolve()
+    files = [*path.glob("*.json"), *path.glob("*.safetensors")]
+    return _load(path, max((file.stat().st_mtime_ns for file in files), default=0))
+
+
+def load_with_bundled(choice: ModelChoice) -> list[Bundle]:
+    """The chosen model, then the bundled ones that always score beside it."""
+    bundles = [load_bundle(choice), *map(load_bundle, BUNDLED)]
+    return list({bundle.card.id: bundle for bundle in bundles}.values())
 
 
 @lru_cache(4)
@@ -74,7 +92,8 @@ def _load(path: Path, _modified: int) -> Bundle:
     def group(prefix: object) -> dict[str, Tensor]:
         return {name.partition("/")[2]: tensor for name, tensor in tensors.items() if name.startswith(f"{prefix}/")}
 
-    return Bundle(card, VowelCNN(vowel), {n: DepressionCNN(n, group(n)) for n in card.sizes}, group("training"))
+    heads = {n: DepressionCNN(n, group(n)) for n in card.sizes}
+    return Bundle(card, VowelCNN(vowel), heads, group("training")).identified()
 
 
 def _released(checkpoint: Path, *, with_depression: bool) -> Bundle:
@@ -92,7 +111,7 @@ def _released(checkpoint: Path, *, with_depression: bool) -> Bundle:
         ours.card,
         name="Feng & Chaspari's released model",
         sizes=[42], recipe={"name": "paper", "perturb": True, "remove_sex": False}, seeds=[0], folds=1, evaluation={},
-        held_out={person_key(str(person)): -1 for person in DAIC_IDS if str(person) not in dev},
+        roster=Roster.of({str(person): NEVER_HELD_OUT for person in DAIC_IDS if str(person) not in dev}),
         about={"Data": "The training split of DAIC-WOZ.", "Credit": "Feng & Chaspari 2023, Apache-2.0."},
     )  # fmt: skip
     return Bundle(card, vowel, {42: released_depression_cnn(scorer)}, ours.training).identified()

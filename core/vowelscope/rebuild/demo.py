@@ -9,15 +9,15 @@ import pandas as pd
 import soundfile
 from joblib import Memory
 
-from vowelscope.analysis.pipeline import Settings
+from vowelscope.analysis.settings import Settings
 from vowelscope.audio.samples import RATE
 from vowelscope.common.locations import DEMO_STUDY, cache_folder
 from vowelscope.common.progress import Progress, part
 from vowelscope.explain.voice_change import VoiceChange
 from vowelscope.rebuild.synthetic_speech import Delivery, synthesise_interview
 from vowelscope.study.batch import analyze_files
-from vowelscope.study.database import FILE
 from vowelscope.study.store import Study
+from vowelscope.study.store.database import FILE
 
 _CENTRALISATION = {"f": 0.45, "m": 0.55}  # the male voice takes more to move
 _DATES = ("2026-01-12", "2026-03-09", "2026-05-04")
@@ -52,7 +52,8 @@ def rebuild_demo(progress: Progress) -> None:
         ):
             if outcome.error:
                 raise outcome.error
-        study.execute("DELETE FROM sources")
+        for record in study.register.all():
+            study.register.forget_sources(record)
         DEMO_STUDY.mkdir(exist_ok=True)
         shutil.copyfile(study.folder / FILE, DEMO_STUDY / FILE)
 

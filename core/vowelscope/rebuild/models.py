@@ -9,16 +9,18 @@ import numpy as np
 import torch
 from safetensors.torch import load_file, save_file
 
-from vowelscope.analysis.pipeline import Settings, read_conversation
+from vowelscope.analysis.reading import read_recording
+from vowelscope.analysis.settings import Settings
 from vowelscope.common.progress import Progress
 from vowelscope.explain.faithfulness import faithfulness
 from vowelscope.inputs.release import read_release
 from vowelscope.networks.bundle import VOWEL_FILE, Bundle, load_bundle
-from vowelscope.networks.card import DAIC_IDS
+from vowelscope.networks.roster import DAIC_IDS, Identity
 from vowelscope.networks.vowel_cnn import VowelCNN
 from vowelscope.rebuild.alternatives import compare_alternatives
 from vowelscope.rebuild.voice_network import train_voice_encoder
 from vowelscope.rebuild.vowel_network import evaluate_vowel_cnn, train_classes, train_embedding
+from vowelscope.speech.conversation import find_conversation
 from vowelscope.speech.voice_encoder import WEIGHTS_FILE
 from vowelscope.study.cohort import DEPRESSION_CLASSES
 from vowelscope.training.audit import audit
@@ -56,7 +58,14 @@ def rebuild_models(data: Path, folder: Path, progress: Progress, *, keep: Collec
     released = list(read_release(data / "feng2023"))
     examples = [
         Example(
-            p.id, p.id, p.labels.sex, int(bool(p.labels.depressed)), p.embeddings, p.saliency, p.labels.columns["split"]
+            p.id,
+            p.id,
+            p.labels.sex,
+            int(bool(p.labels.depressed)),
+            p.embeddings,
+            p.saliency,
+            p.labels.columns["split"],
+            Identity(p.id),
         )
         for p in released
     ]
@@ -85,9 +94,8 @@ def rebuild_models(data: Path, folder: Path, progress: Progress, *, keep: Collec
 
 def _interview_clips(data: Path, progress: Progress) -> list[np.ndarray]:
     folder = data / "interviews" / "901_P"
-    conversation = read_conversation(
-        "901", folder / "901_AUDIO.flac", folder / "901_TRANSCRIPT.csv", None, Settings(), progress
-    )
+    recording = read_recording(folder / "901_AUDIO.flac", folder / "901_TRANSCRIPT.csv", None, Settings())
+    conversation = find_conversation("901", recording.audio, recording.transcript, None, progress)
     return [conversation.clips[index] for index in conversation.own_turns]
 
 
@@ -98,7 +106,7 @@ def _faithfulness(bundle: Bundle, examples: list[Example], progress: Progress) -
         progress(f"Checking the attributions for n = {n}", 0)
         checks = [
             faithfulness(
-                network.members(bundle.card.members_for([e.id])),
+                network.members(bundle.card.members_for(e.identity)),
                 torch.from_numpy(e.embeddings),
                 bundle.training["mean"],
                 step=1,

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from vowelscope.analysis.pipeline import Settings, analyze_conversation
+from vowelscope.analysis.pipeline import analyze_conversation
 from vowelscope.analysis.result import Analysis
+from vowelscope.analysis.settings import Settings
 from vowelscope.audio.decoding import read_audio
 from vowelscope.audio.samples import RATE
 from vowelscope.clinic.ranges import RANGES_FILE, ranges_of

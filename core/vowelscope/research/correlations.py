@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from vowelscope.measures.definitions import WINDOW_MEASURES
+from vowelscope.measures.windows import WINDOW_MEASURES
 from vowelscope.research.papers import TABLE_6
 from vowelscope.stats.intervals import holm, jackknife_error, t_quantile
 from vowelscope.study import cohort

@@ -14,7 +14,9 @@ from vowelscope.common.progress import Progress, part, silent
 from vowelscope.common.workers import worker_count
 from vowelscope.research.papers import TABLE_1
 from vowelscope.study import cohort
-from vowelscope.study.store import FORMANT_TERMS, Study
+from vowelscope.study.copies import refuse_shared_sound
+from vowelscope.study.store import Study
+from vowelscope.study.store.frames import FORMANT_TERMS
 from vowelscope.training.formant_classifiers import FORMANTS, compare_systems
 
 _EGEMAPS_TABLE = "cache:egemaps"
@@ -30,6 +32,7 @@ def cummins(study: Study, *, target: str = "depression", seed: int = 0, progress
     """
     if target == "sex":
         raise VowelscopeError("Gender-dependent classifiers cannot tell sex; choose another target.")
+    contents = study.contents_digest()
     people, classes = cohort.labelled(cohort.speakers(study), target)
     people = people[people["sex"].notna() & people["has_audio"]]
     if people.groupby("label")["person"].nunique().reindex([0, 1], fill_value=0).min() < _FEWEST_PEOPLE_PER_CLASS:
@@ -37,6 +40,7 @@ def cummins(study: Study, *, target: str = "depression", seed: int = 0, progress
             f"This needs audio and the sex of {_FEWEST_PEOPLE_PER_CLASS} "
             "people or more in each class; add recordings or labels."
         )
+    refuse_shared_sound(study, [study.record(recording) for recording in people.index])
     found = {
         "eGeMAPS": _egemaps(study, people.index, part(progress, 0, 2)),
         "COVAREP": _covarep(study, people.index),
@@ -55,11 +59,12 @@ def cummins(study: Study, *, target: str = "depression", seed: int = 0, progress
         "settings": {"target": target, "seed": seed},
     }
     if not study.read_only:
-        with study.database.transaction(write=True):
-            study.execute("DELETE FROM tables WHERE name = ?", FORMANT_TERMS)
-            for recording in terms.index.intersection(study.ids()):
-                study.put_table(recording, FORMANT_TERMS, terms.loc[[recording]])
-            study.add_experiment("Cummins et al.", result)
+        with study.writing():
+            study.frames.drop_everywhere(FORMANT_TERMS)
+            for recording in terms.index:
+                if record := study.register.with_key(people.loc[recording, "key"]):
+                    study.frames.put(record, FORMANT_TERMS, terms.loc[[recording]])
+            study.add_experiment("Cummins et al.", result, contents)
     return plain(result | {"explanations": terms.to_dict("index")})
 
 
@@ -70,7 +75,11 @@ def _formants(study: Study) -> pd.DataFrame:
 
 
 def _covarep(study: Study, ids: pd.Index) -> pd.DataFrame:
-    stored = {recording: table.iloc[0] for recording in ids if (table := study.table(recording, "covarep")) is not None}
+    stored = {
+        recording: table.iloc[0]
+        for recording in ids
+        if (table := study.frames.get(study.record(recording), "covarep")) is not None
+    }
     return pd.DataFrame(stored).T
 
 
@@ -89,7 +98,8 @@ def _egemaps_of(study: Study, recording: str) -> pd.DataFrame:
     """The 88 functionals over the participant's speech, joined."""
     import opensmile
 
-    if (cached := study.table(recording, _EGEMAPS_TABLE)) is not None:
+    record = study.record(recording)
+    if (cached := study.frames.get(record, _EGEMAPS_TABLE)) is not None:
         return cached
     analysis = study.load(recording)
     speech = np.concatenate(
@@ -97,5 +107,5 @@ def _egemaps_of(study: Study, recording: str) -> pd.DataFrame:
     )
     row = opensmile.Smile(opensmile.FeatureSet.eGeMAPSv02).process_signal(speech.clip(-1, 32767 / 32768), RATE)
     if not study.read_only:
-        study.put_table(recording, _EGEMAPS_TABLE, row)
+        study.frames.put(record, _EGEMAPS_TABLE, row)
     return row

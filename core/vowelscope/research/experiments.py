@@ -14,7 +14,8 @@ from vowelscope.common.plain_data import plain
 from vowelscope.common.progress import Progress, part, silent
 from vowelscope.networks.bundle import Bundle, load_bundle
 from vowelscope.study import cohort
-from vowelscope.study.editing import keep_model
+from vowelscope.study.copies import refuse_shared_sound
+from vowelscope.study.rescoring import heard_by, identity_of
 from vowelscope.study.store import Study
 from vowelscope.training import audit as audits
 from vowelscope.training.assessment import assess, paired_differences
@@ -55,7 +56,7 @@ def train(study: Study, output: str | Path | None = None, *, progress: Progress 
         raise VowelscopeError(f"{output} is not empty; give a new folder for the model.")
     bundle, _ = _train(study, settings, progress)
     if output is None:
-        return keep_model(study, bundle)
+        return study.models.keep(bundle)
     Path(output).mkdir(0o700, parents=True, exist_ok=True)
     bundle.write(Path(output))
     return Path(output)
@@ -64,6 +65,7 @@ def train(study: Study, output: str | Path | None = None, *, progress: Progress 
 def compare_perturbation(study: Study, *, progress: Progress = silent, **design: Any) -> dict[str, Any]:
     """The paper's ablation: Algorithm 1's perturbation against p = 0, on the same folds and seeds."""
     settings = Design(**design)
+    contents = study.contents_digest()
     examples, plan, _ = _prepare(study, settings)
     runs = {
         name: cross_validate(
@@ -80,7 +82,7 @@ def compare_perturbation(study: Study, *, progress: Progress = silent, **design:
             people, {name: run[n][scored].mean(1) for name, run in runs.items()}, seed=settings.seed
         ):
             rows.append({"n": n, **{name: report[row["metric"]] for name, report in reports.items()}, **row})
-    return _recorded(study, "perturbation", {"rows": rows, "settings": asdict(settings)})
+    return _recorded(study, "perturbation", contents, {"rows": rows, "settings": asdict(settings)})
 
 
 def audit(
@@ -88,18 +90,23 @@ def audit(
 ) -> dict[str, Any]:
     """Of the study's model or any other, on the study's labelled recordings."""
     bundle = load_bundle(model or study.model)
-    examples, _ = _examples(study, bundle.card.target)
+    contents = study.contents_digest()
+    examples, _ = _examples(study, bundle.card.target, bundle)
     result = audits.audit(bundle, examples, _some_speech(study, max(bundle.card.sizes)), seed=seed, progress=progress)
     if not result["sizes"]:
         raise VowelscopeError(
             "No recordings of both classes are long enough and new to this model; audit it on other people."
         )
     return _recorded(
-        study, "audit", result | {"settings": {"model": bundle.card.id, "name": bundle.card.name, "seed": seed}}
+        study,
+        "audit",
+        contents,
+        result | {"settings": {"model": bundle.card.id, "name": bundle.card.name, "seed": seed}},
     )
 
 
 def _train(study: Study, design: Design, progress: Progress) -> tuple[Bundle, dict[str, Any]]:
+    contents = study.contents_digest()
     examples, plan, classes = _prepare(study, design)
     about = {
         "Data": f"{len(examples)} recordings of {len(plan.folds)} people in the user's study, "
@@ -115,7 +122,7 @@ def _train(study: Study, design: Design, progress: Progress) -> tuple[Bundle, di
     if not bundle.card.evaluation["sizes"]:
         raise VowelscopeError("The people held out for testing are all of one class; add recordings, or use folds.")
     return bundle, _recorded(
-        study, "evaluation", bundle.card.evaluation | {"classes": classes, "settings": asdict(design)}
+        study, "evaluation", contents, bundle.card.evaluation | {"classes": classes, "settings": asdict(design)}
     )
 
 
@@ -126,7 +133,7 @@ def _prepare(study: Study, design: Design) -> tuple[list[Example], Plan, list[st
             f"These settings cannot be trained; use window sizes from {low} to {high}, "
             "two folds or more, and a seed or more."
         )
-    examples, classes = _examples(study, design.target)
+    examples, classes = _examples(study, design.target, load_bundle(study.model))
     if design.shuffle_labels:
         shuffled = np.random.default_rng(design.seed).permutation([example.label for example in examples])
         examples = [replace(example, label=int(label)) for example, label in zip(examples, shuffled, strict=True)]
@@ -146,23 +153,29 @@ def _prepare(study: Study, design: Design) -> tuple[list[Example], Plan, list[st
     )
 
 
-def _examples(study: Study, target: str) -> tuple[list[Example], list[str]]:
+def _examples(study: Study, target: str, bundle: Bundle) -> tuple[list[Example], list[str]]:
+    """With embeddings that this model's encoder gives."""
     people, classes = cohort.labelled(cohort.speakers(study), target)
     if people.groupby("label")["person"].nunique().min() < _FEWEST_PEOPLE_PER_CLASS:
         raise VowelscopeError(
             f"The study has fewer than {_FEWEST_PEOPLE_PER_CLASS} people in one class; label more recordings."
         )
+    records = [study.record(recording) for recording in people["id"]]
+    refuse_shared_sound(study, records)
     examples = []
-    for row in people.itertuples():
-        record, analysis = study.record(row.id), study.load(row.id)
-        embeddings, saliency = (
-            analysis.embeddings[analysis.kept],
-            analysis.utterances["saliency"].to_numpy()[analysis.kept],
+    for record, label in zip(records, people["label"], strict=True):
+        analysis = heard_by(study, record, study.load(record), bundle)
+        example = Example(
+            id=record.id,
+            person=record.person.code,
+            sex=record.person.sex,
+            label=label,
+            embeddings=analysis.embeddings[analysis.kept],
+            saliency=analysis.utterances["saliency"].to_numpy()[analysis.kept],
+            split=record.labels.columns.get("split"),
+            identity=identity_of(study, record),
         )
-        split = record.labels.columns.get("split")
-        examples.append(
-            Example(row.id, row.person, analysis.sex, row.label, embeddings, saliency, split, record.fingerprint)
-        )
+        examples.append(example)
     return examples, classes
 
 
@@ -177,6 +190,6 @@ def _some_speech(study: Study, utterances: int) -> list[np.ndarray]:
     return []
 
 
-def _recorded(study: Study, kind: str, result: dict[str, Any]) -> dict[str, Any]:
-    study.add_experiment(kind, result)
+def _recorded(study: Study, kind: str, contents: str, result: dict[str, Any]) -> dict[str, Any]:
+    study.add_experiment(kind, result, contents)
     return plain(result)

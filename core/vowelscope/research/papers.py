@@ -1,7 +1,7 @@
 """The figures that the two papers report, to show beside ours."""
 
 from vowelscope.inputs.phonetics import VOWEL_CLASSES
-from vowelscope.measures.definitions import WINDOW_MEASURES
+from vowelscope.measures.windows import WINDOW_MEASURES
 
 # Feng & Chaspari 2023
 TABLE_4 = {

@@ -24,6 +24,7 @@ def compare_vowel_sampling(
     `from_scratch` trains the paper's whole network; otherwise only the class layers are trained.
     `minutes` caps the speech that is used, shared evenly among the recordings.
     """
+    contents = study.contents_digest()
     speakers = cohort.speakers(study)
     speakers = speakers[speakers["vowel_tokens"] >= _FEWEST_TOKENS]
     if official_split:
@@ -55,7 +56,7 @@ def compare_vowel_sampling(
         "epochs": epochs,
         "seed": seed,
     }
-    study.add_experiment("vowel sampling", result)
+    study.add_experiment("vowel sampling", result, contents)
     return plain(result)
 
 

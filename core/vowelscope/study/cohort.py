@@ -1,20 +1,18 @@
 """Tables across a study's recordings, from their digests."""
 
-import json
-from collections.abc import Sequence
-
 import numpy as np
 import pandas as pd
 
+from vowelscope.analysis.result import Scoring
 from vowelscope.common.errors import VowelscopeError
-from vowelscope.inputs.labels import Labels
 from vowelscope.inputs.phonetics import VOWELS
-from vowelscope.measures.definitions import MARKERS, WINDOW_MEASURES
-from vowelscope.study import digest
-from vowelscope.study.store import Study
+from vowelscope.measures.definitions import DEFINITIONS
+from vowelscope.measures.windows import WINDOW_MEASURES
+from vowelscope.study.store import Record, Study, digest
 
 DEPRESSION_CLASSES = ("not depressed", "depressed")
 LABEL_PREFIX = "label:"
+KEY_COLUMNS = ["key", "person_key", "method", "ceiling_hz"]  # for the code alone, and not exported
 _MOST_GROUPS = 6
 _BASELINE_GROUPS = {"not depressed", "control", "healthy", "neutral", "lively", "no", "male"}
 _FIRST_COLUMNS = [
@@ -31,33 +29,68 @@ _FIRST_COLUMNS = [
 ]
 
 
-def speakers(study: Study) -> pd.DataFrame:
-    """A row per recording. The label table's own columns carry LABEL_PREFIX."""
+def speakers(study: Study, model: str | None = None) -> pd.DataFrame:
+    """A row per recording, by id. The label table's own columns carry LABEL_PREFIX.
+
+    Scores are those of the study's model. With the name of a bundled one they are that model's, and recordings that it
+    has not scored are left out.
+    """
+    with study.reading():
+        records = study.register.all()
+        overviews = study.analyses.overviews(model)
     rows = []
-    for recording, labels_json, overview in study.query("SELECT id, labels, overview FROM recordings ORDER BY id"):
-        labels = Labels(**json.loads(labels_json))
-        rows.append(
-            {
-                "id": recording,
-                "person": labels.person or recording,
-                "date": labels.date,
-                "sex": labels.sex,
-                "phq": labels.phq,
-            }
-            | {"depression": None if labels.depressed is None else DEPRESSION_CLASSES[labels.depressed]}
-            | {LABEL_PREFIX + name: value for name, value in labels.columns.items() if name != "depressed"}
-            | json.loads(overview)
-        )
-    table = pd.DataFrame(rows, columns=None if rows else [*_FIRST_COLUMNS, "model", "has_audio"])
-    numeric = [name for name in table if name.removesuffix("_error") in MARKERS or name.startswith("score_")]
+    for record in records:
+        if record.key in overviews:
+            overview, scoring = overviews[record.key]
+            if overview.measures.keys() != DEFINITIONS.keys():
+                overview = _with_new_measures(study, record)
+            rows.append(_row(record, overview, scoring))
+
+    table = pd.DataFrame(rows, columns=None if rows else [*_FIRST_COLUMNS, "model", "has_audio", *KEY_COLUMNS])
+    numeric = [name for name in table if name.removesuffix("_error") in DEFINITIONS or name.startswith("score_")]
     table = table.astype(dict.fromkeys([*numeric, "phq"], float))
-    # One person, however the name was typed, or they could fall on both sides of a split.
-    table["person"] = table["person"].groupby([name.casefold() for name in table["person"]]).transform("first")
-    return (
-        table[[*_FIRST_COLUMNS, *(name for name in table if name not in _FIRST_COLUMNS)]]
-        .set_index("id", drop=False)
-        .rename_axis(None)
-    )
+    table = table[[*_FIRST_COLUMNS, *(name for name in table if name not in _FIRST_COLUMNS)]]
+    return table.set_index("id", drop=False).rename_axis(None)
+
+
+def _row(record: Record, overview: digest.Overview, scoring: Scoring) -> dict[str, object]:
+    labels = record.labels
+    return {
+        "id": record.id,
+        "person": record.person.code,
+        "date": labels.date,
+        "sex": labels.sex,
+        "phq": labels.phq,
+        "depression": None if labels.depressed is None else DEPRESSION_CLASSES[labels.depressed],
+        **{LABEL_PREFIX + name: value for name, value in labels.columns.items() if name != "depressed"},
+        "duration_s": overview.duration_s,
+        "speech_s": overview.speech_s,
+        "utterances": overview.utterances,
+        "vowel_tokens": overview.vowel_tokens,
+        "verdict": scoring.verdict,
+        "model": scoring.model,
+        **{name: measure.value for name, measure in overview.measures.items()},
+        **{f"{name}_error": measure.error for name, measure in overview.measures.items()},
+        **{f"score_{n}": value for n, value in scoring.values().items()},
+        **{f"seeds_{n}": score.by_seed for n, score in scoring.scores.items() if score},
+        "has_audio": overview.has_audio,
+        "rates_from_words": overview.rates_from_words,
+        "awaits_words": overview.awaits_words,
+        "key": record.key,
+        "person_key": record.person.key,
+        "method": record.provenance.method,
+        "ceiling_hz": record.provenance.request.ceiling_hz,
+    }
+
+
+def _with_new_measures(study: Study, record: Record) -> digest.Overview:
+    """Of a recording that was stored before a measure was defined. Loading computes it, and it is kept."""
+    if study.read_only:
+        return digest.overview(study.load(record))
+    with study.writing():
+        analysis = study.load(record)
+        study.analyses.put(record, analysis)
+    return digest.overview(analysis)
 
 
 def groupings(table: pd.DataFrame) -> dict[str, pd.Series]:
@@ -92,21 +125,14 @@ def labelled(table: pd.DataFrame, target: str) -> tuple[pd.DataFrame, list[str]]
 
 
 def vowel_means(study: Study) -> pd.DataFrame:
-    table = _digests(study, "vowel_means", digest.VOWEL_COLUMNS)
+    table = study.analyses.digests("vowel_means", digest.VOWEL_COLUMNS)
     return table.assign(vowel=np.array(list(VOWELS))[table["vowel"].astype(int)])
 
 
-def window_moments(study: Study) -> pd.DataFrame:
-    table = _digests(study, "window_moments", digest.MOMENT_COLUMNS).astype({"n": int})
+def window_moments(study: Study, model: str | None = None) -> pd.DataFrame:
+    table = study.analyses.digests("window_moments", digest.MOMENT_COLUMNS, model).astype({"n": int})
     return table.assign(measure=np.array(list(WINDOW_MEASURES))[table["measure"].astype(int)])
 
 
-def window_sample(study: Study) -> pd.DataFrame:
-    return _digests(study, "window_sample", digest.SAMPLE_COLUMNS).astype({"n": int, "first": int})
-
-
-def _digests(study: Study, name: str, columns: Sequence[str]) -> pd.DataFrame:
-    rows = study.query(f"SELECT id, {name} FROM recordings ORDER BY id")
-    values = np.frombuffer(b"".join(row[1] for row in rows), "<f8").reshape(-1, len(columns))
-    owners = pd.Index([row[0] for row in rows], dtype=str).repeat([len(row[1]) // (8 * len(columns)) for row in rows])
-    return pd.DataFrame(values, columns=list(columns)).assign(id=owners)
+def window_sample(study: Study, model: str | None = None) -> pd.DataFrame:
+    return study.analyses.digests("window_sample", digest.SAMPLE_COLUMNS, model).astype({"n": int, "first": int})

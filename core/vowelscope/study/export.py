@@ -28,7 +28,7 @@ def table_pieces(study: Study, name: str, ids: Sequence[str] = ()) -> Iterator[p
         raise VowelscopeError(f"There are no recordings in {study.folder}; check --study, or analyse some first.")
     speakers = speakers.loc[[study.record(recording).id for recording in ids]] if ids else speakers
     if name == "speakers":
-        plain = speakers.drop(columns=speakers.filter(regex="^seeds_").columns).astype({"phq": "Int64"})
+        plain = speakers.drop(columns=[*speakers.filter(regex="^seeds_"), *cohort.KEY_COLUMNS]).astype({"phq": "Int64"})
         yield plain.rename(columns=lambda c: c if (bare := c.removeprefix(cohort.LABEL_PREFIX)) in plain else bare)
         return
     sizes = [int(column.removeprefix("score_")) for column in speakers.filter(regex="^score_")]

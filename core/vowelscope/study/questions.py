@@ -64,4 +64,4 @@ def _scorer(study: Study, recording: str, n: int) -> Scorer:
         )
     if not analysis.scoring.scores.get(n):
         raise VowelscopeError(f"{recording} has no score for windows of {n} utterances; choose a smaller window.")
-    return Scorer(bundle, analysis, study.record(recording).names)
+    return Scorer(bundle, analysis, analysis.scoring.members)

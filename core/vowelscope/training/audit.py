@@ -48,7 +48,7 @@ def audit(
 
 
 def _members(bundle: Bundle, example: Example) -> list[int]:
-    return bundle.card.members_for([example.id, example.person, example.fingerprint])
+    return bundle.card.members_for(example.identity)
 
 
 def _audit_size(bundle: Bundle, examples: Sequence[Example], n: int, seed: int) -> dict[str, Any]:

@@ -16,12 +16,13 @@ from torch import Tensor
 from vowelscope.common.errors import VowelscopeError
 from vowelscope.common.progress import Progress, part, silent
 from vowelscope.networks.bundle import Bundle
-from vowelscope.networks.card import Card, person_key, window_step
+from vowelscope.networks.card import Card, window_step
 from vowelscope.networks.depression_cnn import DepressionCNN
+from vowelscope.networks.roster import Roster
 from vowelscope.networks.vowel_cnn import VowelCNN
 from vowelscope.training.assessment import assess_sizes
 from vowelscope.training.depression import fit_members
-from vowelscope.training.examples import NEVER_HELD_OUT, Example
+from vowelscope.training.examples import Example
 from vowelscope.training.recipes import Recipe
 
 
@@ -44,11 +45,7 @@ def train_bundle(
         within_sex=target != "sex",
         seed=plan.seeds[0],
     )
-    held_out = {person_key(person): fold for person, fold in plan.folds.items()}
-    for key, fold in (
-        (person_key(name), plan.folds[e.person]) for e in examples for name in (e.id, e.fingerprint) if name
-    ):
-        held_out[key] = fold if held_out.get(key, fold) == fold else NEVER_HELD_OUT  # one file under two names
+    roster = Roster.of(plan.folds, [example.identity for example in examples])
     folds = max(plan.folds.values()) + 1
     card = Card(
         "",
@@ -59,7 +56,7 @@ def train_bundle(
         asdict(plan.recipe),
         list(plan.seeds),
         folds,
-        held_out,
+        roster,
         dict(about),
         evaluation,
     )

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from vowelscope.common.errors import VowelscopeError
-
-NEVER_HELD_OUT = -1
+from vowelscope.networks.roster import NEVER_HELD_OUT, Identity
 
 
 @dataclass(frozen=True)
@@ -19,7 +18,7 @@ class Example:
     embeddings: np.ndarray  # (utterances, 128)
     saliency: np.ndarray
     split: str | None = None  # the corpus's own: train or dev
-    fingerprint: str | None = None  # of the audio file
+    identity: Identity = Identity()
 
 
 def folds_by_person(persons: Sequence[str], strata: Sequence[object], *, count: int, seed: int) -> dict[str, int]:

@@ -3,7 +3,7 @@
 import pandas as pd
 from plotly.graph_objects import Figure
 
-from vowelscope.measures.definitions import WINDOW_MEASURES
+from vowelscope.measures.windows import WINDOW_MEASURES
 from vowelscope.research.correlations import KINDS
 from vowelscope.views import palette
 from vowelscope.views.charts import axis, chart, error_bars, in_panel, panels, rule, scatter, text

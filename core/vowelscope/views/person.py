@@ -7,7 +7,8 @@ import numpy as np
 
 from vowelscope.analysis.result import Analysis
 from vowelscope.clinic.ranges import Range, Reference
-from vowelscope.measures.definitions import MEASURES, Measure
+from vowelscope.measures.definitions import MEASURES
+from vowelscope.measures.evidence import Measure
 from vowelscope.networks.card import Card
 from vowelscope.views.markup import place, render
 from vowelscope.views.sentences import about_person
@@ -33,9 +34,9 @@ def person_view(analysis: Analysis, n: int, card: Card, reference: Reference) ->
         legend=_legend(analysis, reference),
         n=n,
         score=_score(analysis, n),
-        verdict=scoring.verdict,
+        verdict=card.verdict(n, scoring.values().get(n)),
         trust=card.trust(n),
-        no_score=short if scoring.unseen else "No score: the model trained on this person.",
+        no_score=short if scoring.members else "No score: the model trained on this person.",
         distance=far if scoring.distance > 1 else "This recording lies within the range of the training speakers.",
     )
 

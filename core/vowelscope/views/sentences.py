@@ -8,7 +8,8 @@ import pandas as pd
 from vowelscope.analysis.result import Analysis
 from vowelscope.clinic.ranges import Reference
 from vowelscope.inputs.phonetics import VOWELS
-from vowelscope.measures.definitions import MEASURES, WINDOW_MEASURES
+from vowelscope.measures.definitions import MEASURES
+from vowelscope.measures.windows import WINDOW_MEASURES
 from vowelscope.views.markup import clock
 
 SYNTHETIC = (
@@ -35,7 +36,7 @@ def about_person(analysis: Analysis, reference: Reference) -> list[str]:
         sentences.append(f"They {listed(found)}.")
     compared = {name: limits.quantiles for name, limits in reference.ranges.items() if values[name] is not None}
     outside = [
-        _phrase(name, values[name] > q[-1])
+        MEASURES[name].describe(more=values[name] > q[-1])
         for name, q in compared.items()
         if max(q[0] - values[name], values[name] - q[-1]) > analysis.measures[name].margin
     ]
@@ -63,11 +64,11 @@ def about_visit(changes: pd.DataFrame, recording: str) -> str | None:
     marked = compared[compared["marked"]]
     if marked.empty:
         return None if compared.empty else "Nothing changed by more than it varies within a recording."
-    phrases = [
-        f"{_phrase(row.measure, row.change > 0)} ({MEASURES[row.measure].format(row.value - row.change)} to "
-        f"{MEASURES[row.measure].format(row.value)} {MEASURES[row.measure].unit})"
-        for row in marked.itertuples()
-    ]
+    phrases = []
+    for row in marked.itertuples():
+        definition = MEASURES[row.measure]
+        values = f"{definition.format(row.value - row.change)} to {definition.format(row.value)} {definition.unit}"
+        phrases.append(f"{definition.describe(more=row.change > 0)} ({values})")
     return f"They now have {listed(phrases)}."
 
 
@@ -115,11 +116,4 @@ def about_released_model(audit: dict[str, Any]) -> str:
         f"gives {listed([format(s['macro_f1'], '.2f') for s in later])}. Its score tells women from men with an AUC of "
         f"{size['sex_auc']:.2f}, and 24 dB of volume moves it by "
         f"{size['gain']['unlevelled']:.2f} unless speech is levelled first."
-    )
-
-
-def _phrase(measure: str, more: bool) -> str:
-    definition = MEASURES[measure]
-    return {"loudness": f"a {definition.words[more]} voice", "pause_s": f"{definition.words[more]} pauses"}.get(
-        measure, f"{definition.words[more]} {definition.label.lower()}"
     )

@@ -5,7 +5,8 @@ from typing import Any
 import pandas as pd
 from plotly.graph_objects import Figure
 
-from vowelscope.measures.definitions import ERRORS_IN_MARGIN, MEASURES
+from vowelscope.measures.definitions import MEASURES
+from vowelscope.measures.evidence import ERRORS_IN_MARGIN
 from vowelscope.views import palette
 from vowelscope.views.charts import Trace, axis, chart, error_bars, in_panel, scatter, text
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from vowelscope.common.errors import StorageError
-from vowelscope.study.database import Database
+from vowelscope.study.store.database import Database
 
 _PREFIX = "scratch-"
 

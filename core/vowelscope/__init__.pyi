@@ -1,0 +1,27 @@
+# The public names. Type checkers read this file, and so does __init__.py, which loads each on first use.
+from .analysis.one_recording import analyze as analyze
+from .analysis.result import Analysis as Analysis
+from .clinic.visits import visit_changes as visit_changes
+from .common.errors import SpeakerChoiceError as SpeakerChoiceError
+from .common.errors import VowelscopeError as VowelscopeError
+from .inputs.labels import Labels as Labels
+from .research.correlations import correlations as correlations
+from .research.cummins import cummins as cummins
+from .research.experiments import audit as audit
+from .research.experiments import compare_perturbation as compare_perturbation
+from .research.experiments import evaluate as evaluate
+from .research.experiments import train as train
+from .research.vowel_sampling import compare_vowel_sampling as compare_vowel_sampling
+from .research.window_sizes import compare_window_sizes as compare_window_sizes
+from .study.batch import analyze_files as analyze_files
+from .study.corrections import correct_speakers as correct_speakers
+from .study.edits import annotate as annotate
+from .study.edits import set_labels as set_labels
+from .study.export import export_table as export_table
+from .study.export import export_textgrid as export_textgrid
+from .study.questions import what_if as what_if
+from .study.release import import_embeddings as import_embeddings
+from .study.store import Record as Record
+from .study.store import Study as Study
+from .study.switching import use_model as use_model
+from .views.report import report as report

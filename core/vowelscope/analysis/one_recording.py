@@ -1,0 +1,52 @@
+"""Analyses a recording outside any study."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from vowelscope.analysis.pipeline import analyze_conversation
+from vowelscope.analysis.reading import read_recording
+from vowelscope.analysis.settings import Settings
+from vowelscope.common.progress import Progress, silent
+from vowelscope.inputs.labels import sex_from
+from vowelscope.inputs.names import recording_id
+from vowelscope.speech.conversation import find_conversation
+
+if TYPE_CHECKING:
+    from vowelscope.analysis.result import Analysis
+
+
+def analyze(
+    audio: str | Path,
+    transcript: str | Path | None = None,
+    speaker: str | None = None,
+    sex: str | None = None,
+    model: str | Path | None = None,
+    *,
+    ceiling_hz: int | None = None,
+    progress: Progress = silent,
+) -> "Analysis":  # noqa: UP037 (unquoted, inspect.signature would look for a name that is imported late)
+    """Analyses the participant's speech in one recording, and stores nothing.
+
+    Args:
+        audio: Any common audio or video file.
+        transcript: Its transcript. Without one, Whisper finds the words.
+        speaker: The participant's name, where the transcript does not say who that is.
+        sex: "female" or "male". It is never guessed, and the vowel space needs it.
+        model: A model's name, or a folder that training wrote.
+        ceiling_hz: The formant ceiling; Cummins et al. use 6000. By default it is fitted to the speaker.
+        progress: Called with the stage and the share that is done.
+
+    Raises:
+        SpeakerChoiceError: If the input does not say who the participant is.
+        VowelscopeError: If a file cannot be read, or the two do not belong together.
+
+    Example:
+        >>> analyze("visit.wav", "visit.csv", sex="male").measures["pitch_hz"].value
+    """
+    settings = Settings(model, ceiling_hz)
+    known_sex = sex_from(sex)
+    progress("Reading the recording", 0)
+    recording = read_recording(Path(audio), Path(transcript) if transcript else None, speaker, settings)
+    name = recording_id(Path(audio).name)
+    conversation = find_conversation(name, recording.audio, recording.transcript, speaker, progress)
+    return analyze_conversation(conversation, known_sex, settings, provenance=recording.provenance, progress=progress)

@@ -1,0 +1,45 @@
+"""What measures are computed from, and what they give."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from vowelscope.common.sex import Sex
+
+ERRORS_IN_MARGIN = 2.2  # standard errors on each side of a 95% interval from twelve blocks
+
+
+class Utterance(NamedTuple):
+    """What the trackers found in one utterance. Arrays have a value for each 10 ms frame, unless noted."""
+
+    f0_hz: np.ndarray  # of the voiced frames
+    semitones: np.ndarray  # above 1 Hz, of the voiced frames within the speaker's usual range
+    jitter: np.ndarray  # 0 where the voice is not sounding
+    shimmer_db: np.ndarray  # likewise
+    loudness: np.ndarray
+    talk_s: float  # without pauses
+    pauses_s: np.ndarray  # a length for each pause within it, or since the speaker's own last utterance
+    latency_s: float | None  # None where it answers nobody
+    syllables: int
+    aligned: bool  # whether the syllables were counted from its words
+
+
+class Speech(NamedTuple):
+    """All of a person's utterances in one recording that are not excluded."""
+
+    sums: pd.DataFrame  # a row per utterance, and a column for each sum that a definition asks for
+    formants_hz: np.ndarray  # F1 and F2 of every voiced frame
+    sex: Sex | None
+
+
+class Measure(NamedTuple):
+    """A value with its standard error, or the reason that there is none."""
+
+    value: float | None = None
+    error: float | None = None
+    withheld: str | None = None
+
+    @property
+    def margin(self) -> float:
+        return ERRORS_IN_MARGIN * (self.error or 0)

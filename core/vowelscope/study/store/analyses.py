@@ -1,0 +1,165 @@
+"""Stores an Analysis, and reads it back.
+
+What a model made of a recording is filed under the model's name, and what an encoder heard under the encoder's id. So
+a second model can be prepared beside the study's own, and then take its place in one step.
+"""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, get_type_hints
+
+import msgspec
+import numpy as np
+import pandas as pd
+
+from vowelscope.analysis.result import Analysis, Scoring, UtteranceKey
+from vowelscope.measures.definitions import DEFINITIONS
+from vowelscope.networks.catalogue import BUNDLED
+from vowelscope.study.store import digest
+from vowelscope.study.store.annotations import Annotation, Annotations
+from vowelscope.study.store.database import Database
+from vowelscope.study.store.digest import Overview
+from vowelscope.study.store.frames import Frames
+from vowelscope.study.store.register import Record
+
+_TYPES = get_type_hints(Analysis)
+_HEARD_TABLES = ("utterances", "segments")
+_SCORED_TABLES = ("windows", "contributions")
+_SPEECH_TABLES = [name for name, kind in _TYPES.items() if kind is pd.DataFrame and name not in _HEARD_TABLES]
+_KEPT_ELSEWHERE = ("id", "sex", "provenance", "embeddings", "encoder", "scorings", "clips")
+_DETAILS = [name for name, kind in _TYPES.items() if kind is not pd.DataFrame and name not in _KEPT_ELSEWHERE]
+
+
+class Analyses:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._frames = Frames(database)
+        self._annotations = Annotations(database)
+
+    def load(self, record: Record) -> Analysis:
+        with self._database.transaction():
+            (row,) = self._database.rows("SELECT model, details FROM analyses WHERE recording = ?", record.key)
+            scorings = self.scorings(record)
+            shown = dict.fromkeys(name for name in (row["model"], *BUNDLED) if name in scorings)
+            encoder = scorings[row["model"]].encoder
+            tables = self._tables(record, _SPEECH_TABLES) | self._tables(record, _HEARD_TABLES, encoder)
+            embeddings = self._tables(record, ["embeddings"], encoder)["embeddings"]["value"].to_numpy()
+            stored = json.loads(row["details"])
+            analysis = Analysis(
+                id=record.id,
+                sex=record.labels.sex,
+                provenance=record.provenance,
+                encoder=encoder,
+                embeddings=embeddings.reshape(len(tables["utterances"]), -1).copy(),
+                scorings=[replace(scorings[name], **self._tables(record, _SCORED_TABLES, name)) for name in shown],
+                **tables,
+                **{name: msgspec.convert(stored[name], _TYPES[name]) for name in _DETAILS if name in stored},
+            )
+            analysis = annotated(analysis, self._annotations.of(record))
+        return analysis if analysis.measures.keys() == DEFINITIONS.keys() else analysis.measured()
+
+    def scorings(self, record: Record) -> dict[str, Scoring]:
+        """By name, without their tables. A prepared model's is among them."""
+        rows = self._database.rows("SELECT model, details FROM scorings WHERE recording = ?", record.key)
+        return {row["model"]: _scoring(row["details"]) for row in rows}
+
+    def put(self, record: Record, analysis: Analysis) -> None:
+        """In place of the last one, and of whatever was prepared. The clips too, if it carries them."""
+        details = _as_text({name: getattr(analysis, name) for name in _DETAILS})
+        overview = _as_text(digest.overview(analysis))
+        with self._database.transaction(write=True):
+            self._database.run(
+                "REPLACE INTO analyses VALUES (?, ?, ?, ?, ?)",
+                *(record.key, analysis.scoring.name, overview, details, _packed(digest.vowel_means(analysis))),
+            )
+            for name in _SPEECH_TABLES:
+                self._frames.put(record, name, getattr(analysis, name))
+            self._keep_only(record, [])
+            self.prepare(record, analysis)
+            if analysis.clips:
+                self._frames.put_clips(record, analysis.clips)
+
+    def prepare(self, record: Record, analysis: Analysis) -> None:
+        """Stores what its encoder and its models gave, beside what is there."""
+        utterances = analysis.utterances.drop(columns=["excluded", "note"])
+        embeddings = pd.DataFrame({"value": analysis.embeddings.ravel()})
+        with self._database.transaction(write=True):
+            for name, frame in {
+                "utterances": utterances,
+                "segments": analysis.segments,
+                "embeddings": embeddings,
+            }.items():
+                self._frames.put(record, f"{name}/{analysis.encoder}", frame)
+            for scoring in analysis.scorings:
+                self._put_scoring(record, scoring)
+
+    def show(self, record: Record, model: str) -> None:
+        """Makes a prepared model the recording's own, and drops the one before unless that is bundled."""
+        self._database.run("UPDATE analyses SET model = ? WHERE recording = ?", model, record.key)
+        scorings = self.scorings(record)
+        self._keep_only(record, [scoring for name, scoring in scorings.items() if name in (model, *BUNDLED)])
+
+    def overviews(self, model: str | None = None) -> dict[str, tuple[Overview, Scoring]]:
+        """By key, with each recording's own scoring or else, where it has one, that of `model`."""
+        rows = self._database.rows(
+            """SELECT recording, overview, scorings.details FROM analyses JOIN scorings USING (recording)
+            WHERE scorings.model = coalesce(?, analyses.model)""",
+            model,
+        )
+        return {row[0]: (msgspec.json.decode(row[1], type=Overview), _scoring(row[2])) for row in rows}
+
+    def digests(self, name: str, columns: Sequence[str], model: str | None = None) -> pd.DataFrame:
+        """One of the arrays of `digest`, for all recordings, with their names as `id`."""
+        rows = self._database.rows(
+            f"""SELECT name, {name} FROM recordings JOIN analyses ON analyses.recording = key
+            JOIN scorings ON scorings.recording = key
+            WHERE scorings.model = coalesce(?, analyses.model) ORDER BY name""",
+            model,
+        )
+        arrays = [np.frombuffer(row[1], "<f8").reshape(-1, len(columns)) for row in rows]
+        owners = pd.Index([row[0] for row in rows], dtype=str).repeat([len(array) for array in arrays])
+        values = np.concatenate([np.empty((0, len(columns))), *arrays])
+        return pd.DataFrame(values, columns=list(columns)).assign(id=owners)
+
+    def _put_scoring(self, record: Record, scoring: Scoring) -> None:
+        details = {name: value for name, value in vars(scoring).items() if name not in _SCORED_TABLES}
+        moments = _packed(digest.window_moments(scoring.windows))
+        sample = _packed(digest.window_sample(scoring.windows))
+        sql = "REPLACE INTO scorings VALUES (?, ?, ?, ?, ?)"
+        self._database.run(sql, record.key, scoring.name, _as_text(details), moments, sample)
+        for name in _SCORED_TABLES:
+            self._frames.put(record, f"{name}/{scoring.name}", getattr(scoring, name))
+
+    def _keep_only(self, record: Record, scorings: Sequence[Scoring]) -> None:
+        owners = {owner for scoring in scorings for owner in (scoring.name, scoring.encoder)}
+        owned = [name for name in self._frames.names(record) if "/" in name]
+        self._frames.drop(record, [name for name in owned if name.partition("/")[2] not in owners])
+        dropped = [(record.key, name) for name in self.scorings(record) if name not in owners]
+        self._database.run_each("DELETE FROM scorings WHERE recording = ? AND model = ?", dropped)
+
+    def _tables(self, record: Record, names: Sequence[str], owner: str | None = None) -> dict[str, Any]:
+        frames = {name: self._frames.get(record, f"{name}/{owner}" if owner else name) for name in names}
+        return {name: frame for name, frame in frames.items() if frame is not None}
+
+
+def annotated(analysis: Analysis, annotations: Mapping[UtteranceKey, Annotation]) -> Analysis:
+    """Its scores and measures stay as they are."""
+    own = [annotations.get(key, Annotation()) for key in analysis.utterance_keys()]
+    excluded = np.array([annotation.excluded for annotation in own])
+    if excluded.all():  # a new analysis can leave only such utterances
+        excluded[:] = False
+    notes = [annotation.note for annotation in own]
+    return replace(analysis, utterances=analysis.utterances.assign(excluded=excluded, note=notes))
+
+
+def _scoring(details: str) -> Scoring:
+    return msgspec.json.decode(details, type=Scoring)
+
+
+def _as_text(value: object) -> str:
+    return msgspec.json.encode(value, enc_hook=lambda number: number.tolist()).decode()
+
+
+def _packed(values: np.ndarray) -> bytes:
+    return values.astype("<f8").tobytes()

@@ -1,0 +1,74 @@
+"""A recording's tables, as Parquet, and the sound of its turns."""
+
+import io
+from collections.abc import Collection, Iterable, Sequence
+
+import pandas as pd
+import pyarrow as pa
+from pyarrow import parquet
+
+from vowelscope.common.errors import VowelscopeError
+from vowelscope.study.store.database import Database
+from vowelscope.study.store.register import Record
+
+CACHE = "cache:"  # tables whose names start so go when the utterances change
+FORMANT_TERMS = f"{CACHE}formant terms"
+
+
+class Frames:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def get(self, record: Record, name: str) -> pd.DataFrame | None:
+        rows = self._database.rows("SELECT parquet FROM tables WHERE recording = ? AND name = ?", record.key, name)
+        if not rows:
+            return None
+        try:
+            table = parquet.ParquetFile(pa.BufferReader(rows[0][0])).read(use_threads=False)
+        except (pa.ArrowException, OSError) as error:
+            raise VowelscopeError(
+                f"The stored results of {record.id} are damaged; its labels and the other recordings are not, "
+                "so remove it and add it again."
+            ) from error
+        return table.to_pandas(use_threads=False)
+
+    def put(self, record: Record, name: str, frame: pd.DataFrame) -> None:
+        """An empty table is not kept."""
+        if frame.empty:
+            self.drop(record, [name])
+            return
+        file = io.BytesIO()
+        table = pa.Table.from_pandas(frame, preserve_index=False, nthreads=1).replace_schema_metadata()
+        parquet.write_table(table, file, compression="zstd", write_statistics=False, use_dictionary=False)
+        self._database.run("REPLACE INTO tables VALUES (?, ?, ?)", record.key, name, file.getvalue())
+
+    def names(self, record: Record) -> list[str]:
+        return [row[0] for row in self._database.rows("SELECT name FROM tables WHERE recording = ?", record.key)]
+
+    def holders(self, name: str) -> list[str]:
+        """The names of the recordings that have this table."""
+        sql = "SELECT recordings.name FROM tables JOIN recordings ON key = recording WHERE tables.name = ? ORDER BY 1"
+        return [row[0] for row in self._database.rows(sql, name)]
+
+    def drop(self, record: Record, names: Collection[str]) -> None:
+        rows = [(record.key, name) for name in names]
+        self._database.run_each("DELETE FROM tables WHERE recording = ? AND name = ?", rows)
+
+    def drop_everywhere(self, name: str) -> None:
+        self._database.run("DELETE FROM tables WHERE name = ?", name)
+
+    def drop_caches(self, record: Record) -> None:
+        self.drop(record, [name for name in self.names(record) if name.startswith(CACHE)])
+
+    def clips(self, record: Record, turns: Iterable[int] | None) -> list[bytes]:
+        if turns is None:
+            rows = self._database.rows("SELECT audio FROM clips WHERE recording = ? ORDER BY turn", record.key)
+            return [row[0] for row in rows]
+        sql = "SELECT audio FROM clips WHERE recording = ? AND turn = ?"
+        with self._database.transaction():
+            return [row[0] for turn in turns for row in self._database.rows(sql, record.key, int(turn))]
+
+    def put_clips(self, record: Record, clips: Sequence[bytes]) -> None:
+        rows = [(record.key, turn, clip) for turn, clip in enumerate(clips)]
+        self._database.run("DELETE FROM clips WHERE recording = ?", record.key)
+        self._database.run_each("INSERT INTO clips VALUES (?, ?, ?)", rows)
