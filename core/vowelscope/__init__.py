@@ -4,8 +4,10 @@ import os
 
 import lazy_loader
 
-for _switch in ("ORT_DISABLE_TELEMETRY", "HF_HUB_DISABLE_TELEMETRY"):  # of libraries that load later
-    os.environ.setdefault(_switch, "1")
+# For libraries that load later.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")  # threads that spin while they wait starve any second command
 
-# Loaded on first use, so that importing the package costs nothing.
+# Each public name is loaded on first use, so that importing the package costs nothing.
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
