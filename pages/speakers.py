@@ -1,8 +1,9 @@
 import streamlit as st
 
 from vowelscope.dashboard import view_state
+from vowelscope.dashboard.label_tables import label_table_upload
 from vowelscope.dashboard.page import choose_recording, open_page, own_workspace
-from vowelscope.dashboard.speaker_table import label_table_upload, recording_actions, speaker_table
+from vowelscope.dashboard.speaker_table import recording_actions, speaker_table
 from vowelscope.dashboard.upload import add_recordings
 from vowelscope.dashboard.widgets import download, takeaway
 from vowelscope.study.export import export_table, to_csv

@@ -1,12 +1,14 @@
 """The `vowelscope` command. Each subcommand imports what it needs when it runs, so that help is instant."""
 
 import gc
+import pkgutil
 import sys
+from importlib import import_module
 from typing import Any
 
 import click
 
-from vowelscope.cli import maintenance, recordings, research, server
+from vowelscope.cli import server
 from vowelscope.common.errors import VowelscopeError
 
 
@@ -36,7 +38,7 @@ def main(context: click.Context) -> None:
         context.invoke(server.serve)
 
 
-for _module in (server, recordings, research, maintenance):
-    for _command in vars(_module).values():
+for _module in pkgutil.iter_modules(__path__):
+    for _command in vars(import_module(f"{__name__}.{_module.name}")).values():
         if isinstance(_command, click.Command):
             main.add_command(_command)

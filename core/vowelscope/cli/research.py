@@ -132,17 +132,6 @@ def correlations(folder: Path | None) -> None:
 
 
 @click.command()
-@click.argument("person")
-@study_option
-def visits(person: str, folder: Path | None) -> None:
-    """Print what changed between a person's visits, as CSV."""
-    from vowelscope.clinic.visits import visit_changes
-    from vowelscope.study.export import to_csv
-
-    click.echo(to_csv(visit_changes(open_study(folder), person)), nl=False)
-
-
-@click.command()
 @_design_options
 @json_option
 def perturbation(folder: Path | None, as_json: bool, **design: Any) -> None:

@@ -1,6 +1,5 @@
 """The timeline, the transcript and the chosen utterance."""
 
-import threading
 from typing import Any
 
 import pandas as pd
@@ -9,13 +8,12 @@ import streamlit as st
 from vowelscope.analysis.result import Analysis
 from vowelscope.audio.samples import decode
 from vowelscope.dashboard import view_state
-from vowelscope.dashboard.player import recording_sound, serve_clips, show_view
+from vowelscope.dashboard.player import recording_sound, show_view
+from vowelscope.dashboard.what_if_panel import ask, show_what_if
 from vowelscope.dashboard.widgets import show_chart, takeaway, user_errors
 from vowelscope.dashboard.workspace import Workspace
 from vowelscope.study.edits import annotate
-from vowelscope.study.store import Study
 from vowelscope.views.interview import stored_contributions, timeline_view, transcript_view
-from vowelscope.views.markup import render
 from vowelscope.views.sentences import about_interview
 from vowelscope.views.utterance import Attribution, attribution_by_class, utterance_view
 
@@ -27,7 +25,6 @@ _METHOD_HELP = (
     "**Saliency** is the paper's measure of where "
     "the vowel network is sensitive. It does not say what drove the score."
 )
-_QUESTIONS_AT_ONCE = threading.Semaphore(2)
 
 
 def show_interview(workspace: Workspace, analysis: Analysis, n: int) -> None:
@@ -42,7 +39,7 @@ def show_interview(workspace: Workspace, analysis: Analysis, n: int) -> None:
             == "Occlusion"
         ):
             with user_errors(), st.spinner("Occluding"):
-                contributions = workspace.cached(_ask, "occlusion", analysis.id, n)
+                contributions = workspace.cached(ask, "occlusion", analysis.id, n)
     sound = recording_sound(workspace.study, analysis.id) if analysis.has_audio else None
     show_view(timeline_view(analysis, n, contributions), "timeline", sound=sound)
     st.header("The utterance", anchor=False)
@@ -63,7 +60,7 @@ def _show_utterance(workspace: Workspace, analysis: Analysis, n: int, contributi
     with st.container(horizontal=True, vertical_alignment="center"):
         if st.toggle("Show what moves the score", disabled=not explainable, width="stretch") and explainable:
             with user_errors(), player, st.spinner("Tracing the score through both networks"):
-                attribution = Attribution(*workspace.cached(_ask, "time_frequency", analysis.id, n, index))
+                attribution = Attribution(*workspace.cached(ask, "time_frequency", analysis.id, n, index))
         _annotation(workspace, analysis.id, index, row)
     with player:
         clips = workspace.study.clips(analysis.id, [row["turn"]])
@@ -75,7 +72,7 @@ def _show_utterance(workspace: Workspace, analysis: Analysis, n: int, contributi
         _show_classes(attribution_by_class(analysis, index, attribution))
     if analysis.has_audio and len(contributions):
         with st.expander("What if they had spoken differently?"):
-            _what_if(workspace, analysis.id, n, index)
+            show_what_if(workspace, analysis.id, n, index)
 
 
 def _annotation(workspace: Workspace, recording: str, index: int, row: pd.Series) -> None:
@@ -110,36 +107,3 @@ def _show_classes(by_class: pd.Series) -> None:
         f"The largest share is {names[by_class.abs().idxmax()]}."
     )
     show_chart(signed_bars(list(names.values()), by_class.tolist(), "Change in score"), "attribution-by-class")
-
-
-def _what_if(workspace: Workspace, recording: str, n: int, index: int) -> None:
-    with st.form("what-if", border=False):
-        left, right = st.columns(2)
-        change = {
-            "pitch_semitones": left.slider("Pitch (semitones)", -8.0, 8.0, 0.0, 1.0, "%+.0f"),
-            "pitch_range": right.slider("Pitch range", 0.0, 2.0, 1.0, 0.1, "%.1f×"),
-            "tract_length": left.slider("Vocal-tract length", 0.8, 1.2, 1.0, 0.02, "%.2f×"),
-            "pace": right.slider("Pace", 0.6, 1.5, 1.0, 0.05, "%.2f×"),
-        }
-        asked = st.form_submit_button(f"Change the {n} utterances from here", type="primary")
-    if asked:
-        with user_errors(), st.spinner("Changing the voice with Praat"):
-            answer = _ask(workspace.study, "what_if", recording, n, index, **change)
-            takeaway(f"The window's score moves by {answer.score_after - answer.score_before:+.3f}.")
-            clips = [
-                (0, "As spoken", f"score {answer.score_before:.3f}"),
-                (1, "Changed", f"score {answer.score_after:.3f}"),
-            ]
-            show_view(
-                render("clips", clips=clips),
-                "what-if-clips",
-                sound=serve_clips([answer.clip_before, answer.clip_after], "what-if"),
-            )
-
-
-def _ask(study: Study, question: str, *arguments: Any, **keywords: Any) -> Any:
-    """PyTorch loads only once someone asks the model something."""
-    from vowelscope.study import questions
-
-    with _QUESTIONS_AT_ONCE:
-        return getattr(questions, question)(study, *arguments, **keywords)

@@ -11,7 +11,6 @@ from vowelscope.dashboard.widgets import literal, user_errors
 from vowelscope.dashboard.workspace import Workspace
 from vowelscope.measures.definitions import MEASURES
 from vowelscope.study.cohort import LABEL_PREFIX
-from vowelscope.study.labelling import apply_label_tables
 
 _LABELS = {"id": "Recording", "person": "Person", "date": "Date", "sex": "Sex", "phq": "PHQ"}
 _MEASURES = {"pitch_hz": "%.0f Hz", "f0_sd_semitones": "%.1f st", "speaking_rate": "%.1f /s", "pause_s": "%.2f s"}
@@ -59,14 +58,3 @@ def recording_actions(workspace: Workspace, recording: str) -> None:
             with user_errors():
                 workspace.study.remove(recording)
                 st.rerun()
-
-
-def label_table_upload(workspace: Workspace) -> None:
-    table = st.file_uploader("A table with id, and any of sex, PHQ, group, person and date")
-    if table and st.button("Apply the labels"):
-        with user_errors(), workspace.study.scratch() as scratch:
-            (path := scratch / "".join(char for char in table.name if char not in ":/\\")).write_bytes(
-                table.getbuffer()
-            )
-            st.toast(f"Labelled {apply_label_tables(workspace.study, [path])} recordings.")
-            st.rerun()
