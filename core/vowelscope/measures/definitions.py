@@ -5,10 +5,12 @@ A stored recording gains a new measure where its sums allow, and otherwise says 
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
 from vowelscope.audio.conditions import Fault
+from vowelscope.measures.differences import OF_SOUND, Difference
 from vowelscope.measures.evidence import Measure, Speech, Utterance
 from vowelscope.measures.pooling import FromSums, Need, standard_deviation
 from vowelscope.measures.vowel_space import vowel_space
@@ -16,6 +18,9 @@ from vowelscope.measures.vowel_space import vowel_space
 _ANY_FAULT = (Fault.CLIPPED, Fault.NOISY, Fault.TELEPHONE)  # the first that applies is given as the reason
 _VOICED = Need("f0_count", 15)
 _SYLLABLES = Need("syllables", 4)
+_FEW_PAUSES = "There are too few pauses."
+_OF_PACE = (Difference.TASK, Difference.SYLLABLES)
+_OF_VOICE_QUALITY = (*OF_SOUND, Difference.TASK)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,14 +29,23 @@ class Definition:
     unit: str
     meaning: str
     compute: Callable[[Speech], Measure]
-    spoiled_by: tuple[Fault, ...] = ()
-    notable_change: float  # the smallest, as a share of the earlier value
+    spoiled_by: tuple[Fault, ...] = ()  # with one of these it is withheld
+    swayed_by: tuple[Difference, ...] = (Difference.TASK,)  # across one of these it is not compared
+    # The smallest change worth a mark, as a share of the earlier value. How much the measure varies in someone who has
+    # not changed is estimated by `vowelscope rebuild reference`; until it is, this stands in for that too.
+    notable_change: float
+    in_depression: Literal["less", "more"] | None = None  # what published studies find; docs/visits.md names them
+    timing: bool = False  # of when they speak, and not of how the voice sounds
     words: tuple[str, str] = ("lower", "higher")  # for less and for more
     phrase: str = "{word} {label}"  # as in "They have ..."
     digits: int
     scale: float = 1.0  # from the stored value to the unit
-    counts_syllables: bool = False  # those from words and those from the sound do not compare
     shown: bool = True  # otherwise it is only exported
+
+    @property
+    def counts_syllables(self) -> bool:
+        """Those from words and those from the sound do not compare."""
+        return Difference.SYLLABLES in self.swayed_by
 
     def format(self, value: float) -> str:
         return f"{value * self.scale:.{self.digits}f}"
@@ -44,7 +58,8 @@ class Definition:
 
 
 def _pitch_sums(utterance: Utterance) -> dict[str, float]:
-    hertz, semitones = utterance.f0_hz, utterance.semitones
+    hertz = utterance.f0_hz
+    semitones = utterance.semitones
     return {
         "f0_count": len(hertz),
         "f0": hertz.sum(),
@@ -62,11 +77,16 @@ def _timing_sums(utterance: Utterance) -> dict[str, float]:
         "syllables": utterance.syllables,
         "pause_count": len(utterance.pauses_s),
         "pause_s": utterance.pauses_s.sum(),
+        "pause_squares": utterance.pauses_s @ utterance.pauses_s,
     }
 
 
 def _latency_sums(utterance: Utterance) -> dict[str, float]:
     return {"latency_count": utterance.latency_s is not None, "latency_s": utterance.latency_s or 0}
+
+
+def _answer_sums(utterance: Utterance) -> dict[str, float]:
+    return {"answers": utterance.opens_answer, "answer_words": utterance.answer_words}
 
 
 def _jitter_sums(utterance: Utterance) -> dict[str, float]:
@@ -108,10 +128,12 @@ DEFINITIONS = {
         unit="syllables/s",
         meaning="The pace of speech, pauses included.",
         compute=FromSums(_timing_sums, lambda sums: sums["syllables"] / (sums["talk_s"] + sums["pause_s"]), _SYLLABLES),
+        swayed_by=_OF_PACE,
         notable_change=0.08,
+        in_depression="less",
+        timing=True,
         words=("slower", "faster"),
         digits=1,
-        counts_syllables=True,
     ),
     "articulation_rate": Definition(
         label="Articulation rate",
@@ -119,10 +141,12 @@ DEFINITIONS = {
         meaning="The pace of the words themselves, without pauses.",
         compute=FromSums(_timing_sums, lambda sums: sums["syllables"] / sums["talk_s"], _SYLLABLES),
         spoiled_by=(Fault.NOISY,),
+        swayed_by=_OF_PACE,
         notable_change=0.08,
+        in_depression="less",
+        timing=True,
         words=("slower", "faster"),
         digits=1,
-        counts_syllables=True,
     ),
     "pause_s": Definition(
         label="Pause length",
@@ -131,13 +155,65 @@ DEFINITIONS = {
         compute=FromSums(
             _timing_sums,
             lambda sums: sums["pause_s"] / sums["pause_count"],
-            Need("pause_count", 3, "There are too few pauses."),
+            Need("pause_count", 3, _FEW_PAUSES),
         ),
         spoiled_by=(Fault.NOISY,),
         notable_change=0.12,
+        in_depression="more",
+        timing=True,
         words=("shorter", "longer"),
         phrase="{word} pauses",
         digits=2,
+    ),
+    "pause_sd_s": Definition(
+        label="Pause variability",
+        unit="s",
+        meaning="How much the silences within their own turns differ in length.",
+        compute=FromSums(
+            _timing_sums,
+            lambda sums: standard_deviation(sums["pause_count"], sums["pause_s"], sums["pause_squares"]),
+            Need("pause_count", 5, _FEW_PAUSES),
+        ),
+        spoiled_by=(Fault.NOISY,),
+        notable_change=0.25,
+        in_depression="more",
+        timing=True,
+        words=("more even", "more uneven"),
+        phrase="{word} pauses",
+        digits=2,
+    ),
+    "pause_share": Definition(
+        label="Time paused",
+        unit="%",
+        meaning="The share of their own turns that is silence.",
+        compute=FromSums(
+            _timing_sums,
+            lambda sums: sums["pause_s"] / (sums["talk_s"] + sums["pause_s"]),
+            Need("pause_count", 3, _FEW_PAUSES),
+        ),
+        spoiled_by=(Fault.NOISY,),
+        notable_change=0.15,
+        in_depression="more",
+        timing=True,
+        words=("less", "more"),
+        digits=0,
+        scale=100,
+    ),
+    "words_per_answer": Definition(
+        label="Words per answer",
+        unit="words",
+        meaning="How much they say before the other speaker takes over.",
+        compute=FromSums(
+            _answer_sums,
+            lambda sums: sums["answer_words"] / sums["answers"],
+            Need("answers", 3, "There are too few answers, with their words, to another speaker."),
+        ),
+        notable_change=0.3,
+        in_depression="less",
+        timing=True,
+        words=("shorter", "longer"),
+        phrase="{word} answers",
+        digits=0,
     ),
     "latency_s": Definition(
         label="Response latency",
@@ -149,6 +225,8 @@ DEFINITIONS = {
             Need("latency_count", 3, "There are too few answers to another speaker."),
         ),
         notable_change=0.15,
+        in_depression="more",
+        timing=True,
         words=("shorter", "longer"),
         digits=2,
     ),
@@ -158,6 +236,7 @@ DEFINITIONS = {
         meaning="Unsteadiness of pitch from one vibration to the next.",
         compute=FromSums(_jitter_sums, lambda sums: sums["jitter"] / sums["jitter_count"], _VOICED),
         spoiled_by=_ANY_FAULT,
+        swayed_by=_OF_VOICE_QUALITY,
         notable_change=0.35,
         digits=1,
         scale=100,
@@ -168,7 +247,9 @@ DEFINITIONS = {
         meaning="Unsteadiness of volume from one vibration to the next.",
         compute=FromSums(_shimmer_sums, lambda sums: sums["shimmer"] / sums["shimmer_count"], _VOICED),
         spoiled_by=_ANY_FAULT,
+        swayed_by=_OF_VOICE_QUALITY,
         notable_change=0.25,
+        in_depression="more",
         digits=2,
     ),
     "loudness": Definition(
@@ -177,7 +258,9 @@ DEFINITIONS = {
         meaning="As recorded: it compares only with the same microphone and distance.",
         compute=FromSums(_loudness_sums, lambda sums: sums["loudness"] / sums["frames"], Need("frames", 15)),
         spoiled_by=_ANY_FAULT,
+        swayed_by=(*_OF_VOICE_QUALITY, Difference.LEVEL),
         notable_change=0.2,
+        in_depression="less",
         words=("quieter", "louder"),
         phrase="a {word} voice",
         digits=2,
@@ -188,6 +271,7 @@ DEFINITIONS = {
         meaning="How distinct the vowels are. Less sounds mumbled.",
         compute=vowel_space,
         spoiled_by=_ANY_FAULT,
+        swayed_by=(*_OF_VOICE_QUALITY, Difference.CEILING),
         notable_change=0.25,
         words=("smaller", "larger"),
         digits=2,
@@ -208,6 +292,7 @@ RATE_MEASURES = tuple(name for name, definition in DEFINITIONS.items() if defini
 
 
 def measure_speech(speech: Speech, faults: Collection[Fault]) -> dict[str, Measure]:
+    """Every measure, with the reason in place of each that a fault spoils."""
     measures = {}
     for name, definition in DEFINITIONS.items():
         fault = definition.spoiler(faults)

@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 
 from vowelscope.common.sex import Sex
+from vowelscope.stats.intervals import t_quantile
 
-ERRORS_IN_MARGIN = 2.2  # standard errors on each side of a 95% interval from twelve blocks
+BLOCKS = 12  # of neighbouring utterances, which are alike, for the standard error
 
 
 class Utterance(NamedTuple):
@@ -23,6 +24,8 @@ class Utterance(NamedTuple):
     latency_s: float | None  # None where it answers nobody
     syllables: int
     aligned: bool  # whether the syllables were counted from its words
+    opens_answer: bool  # whether it takes the floor from another speaker
+    answer_words: int  # its words, or 0 before anyone else has spoken
 
 
 class Speech(NamedTuple):
@@ -39,7 +42,9 @@ class Measure(NamedTuple):
     value: float | None = None
     error: float | None = None
     withheld: str | None = None
+    blocks: int = BLOCKS  # that the error rests on
 
     @property
     def margin(self) -> float:
-        return ERRORS_IN_MARGIN * (self.error or 0)
+        """Half of the 95% interval, by Student's t."""
+        return float(t_quantile(self.blocks - 1)) * self.error if self.error else 0.0

@@ -7,10 +7,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from vowelscope.measures.evidence import Measure, Speech, Utterance
+from vowelscope.measures.evidence import BLOCKS, Measure, Speech, Utterance
 from vowelscope.stats.intervals import jackknife_error
 
-BLOCKS = 12  # of neighbouring utterances, which are alike, for the standard error
 TOO_LITTLE = "There is too little speech."
 NEEDS_ANALYSING_AGAIN = "This measure is newer than the analysis; analyse the recording again."
 _FEWEST_BLOCKS = 3
@@ -44,7 +43,7 @@ class FromSums:
             return Measure(withheld=self.need.otherwise)
         without_each_block = self.formula(total - blocks).to_numpy()
         error = jackknife_error(without_each_block) if len(blocks) >= _FEWEST_BLOCKS else np.nan
-        return Measure(float(value), float(error) if np.isfinite(error) else None)
+        return Measure(float(value), float(error) if np.isfinite(error) else None, blocks=len(blocks))
 
 
 def standard_deviation(count: pd.Series, total: pd.Series, squares: pd.Series) -> pd.Series:

@@ -9,6 +9,7 @@ import pandas as pd
 from vowelscope.audio.conditions import noise_floor_db
 from vowelscope.audio.samples import FRAME_S, frame_levels_db, runs
 from vowelscope.inputs.phonetics import Alignment
+from vowelscope.measures.answers import answer_parts
 from vowelscope.measures.definitions import sums_of
 from vowelscope.measures.evidence import Utterance
 from vowelscope.measures.opensmile_frames import VoiceFrames
@@ -37,9 +38,10 @@ def utterance_sums(
     lowest_hz, highest_hz = _usual_range(np.concatenate([voice.f0_hz for voice in voices]))
     sounding = [_sounding(level > silence_db) for level in levels]
     timings = _timings(conversation, sounding)
+    answers = answer_parts(conversation.turns, conversation.participant)
 
     rows = []
-    for voice, timing, alignment, level in zip(voices, timings, alignments, levels, strict=True):
+    for voice, timing, answer, alignment, level in zip(voices, timings, answers, alignments, levels, strict=True):
         f0_hz = voice.f0_hz[voice.f0_hz > 0].astype(float)
         usual = (f0_hz > lowest_hz) & (f0_hz < highest_hz)
         utterance = Utterance(
@@ -53,6 +55,8 @@ def utterance_sums(
             latency_s=timing.latency_s,
             syllables=len(alignment.vowels) if alignment else _pulses(level, voice.f0_hz, silence_db),
             aligned=bool(alignment),
+            opens_answer=answer.opens,
+            answer_words=answer.words,
         )
         rows.append(sums_of(utterance))
     return pd.DataFrame(rows, dtype=float)

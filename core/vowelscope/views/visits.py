@@ -6,7 +6,6 @@ import pandas as pd
 from plotly.graph_objects import Figure
 
 from vowelscope.measures.definitions import MEASURES
-from vowelscope.measures.evidence import ERRORS_IN_MARGIN
 from vowelscope.views import palette
 from vowelscope.views.charts import Trace, axis, chart, error_bars, in_panel, scatter, text
 
@@ -63,7 +62,7 @@ def visits_chart(visits: pd.DataFrame, changes: pd.DataFrame) -> Figure:
 
 def _measure(name: str, rows: pd.DataFrame, place: dict[str, int]) -> tuple[list[Trace], list[float]]:
     definition, x = MEASURES[name], rows["id"].map(place)
-    y, margin = rows["value"] * definition.scale, ERRORS_IN_MARGIN * rows["error"].fillna(0) * definition.scale
+    y, margin = rows["value"] * definition.scale, 2.2 * rows["error"].fillna(0) * definition.scale
     line = scatter(
         x,
         y,
