@@ -17,6 +17,12 @@ VOWELSCOPE = (sys.executable, "-m", "vowelscope")
 PAGES = ("Speakers", "Explanation", "Visits", "Vowel space", "Correlations", "Window sizes", "Experiments", "Model")
 CHROMIUM = os.environ.get("VOWELSCOPE_CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
 _FLAGS = ("--disable-background-networking", "--disable-component-update", "--use-fake-device-for-media-stream")
+# Run before the page's own scripts, it lets `drop_connection` reach the socket.
+KEEP_SOCKETS = """
+window.sockets = [];
+window.WebSocket = class extends WebSocket {
+  constructor(...settings) { super(...settings); window.sockets.push(this); }
+};"""
 
 
 def free_port() -> int:
@@ -69,6 +75,19 @@ def chromium(*flags: str) -> Iterator[Browser]:
 def settle(page: Page) -> None:
     page.wait_for_timeout(200)
     page.wait_for_selector("[data-test-script-state=notRunning]")
+
+
+def drop_connection(page: Page) -> None:
+    """And waits until the page has connected again."""
+    count = page.evaluate("sockets.length")
+    page.evaluate("sockets.at(-1).close()")
+    wait_for_socket(page, count)
+
+
+def wait_for_socket(page: Page, after: int) -> None:
+    page.wait_for_function(f"sockets.length > {after} && sockets.at(-1).readyState === WebSocket.OPEN")
+    page.wait_for_selector("[data-test-connection-state=CONNECTED]")
+    settle(page)
 
 
 def go_to(page: Page, title: str) -> None:

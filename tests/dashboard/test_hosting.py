@@ -5,13 +5,17 @@ from types import SimpleNamespace
 
 import pytest
 import streamlit as st
-from benchmarks.browser import dashboard, free_port, listening, settle
+from benchmarks.browser import KEEP_SOCKETS, dashboard, drop_connection, free_port, go_to, listening, settle
 from identity_provider import identity_provider
 from playwright.sync_api import expect
 from speech_samples import AUDIO, TRANSCRIPT
+from streamlit import net_util
 from streamlit.testing.v1 import AppTest
+from streamlit.web.server.server_util import is_url_from_allowed_origins
 
 from vowelscope.common.locations import ROOT
+from vowelscope.dashboard.hosting import Hosting
+from vowelscope.dashboard.site import build_site
 
 PAGE_FILES = sorted((ROOT / "pages").glob("*.py"))
 PATHS = ["" if page.stem == "explanation" else page.stem for page in PAGE_FILES]
@@ -128,14 +132,23 @@ def test_a_visitor_cannot_fill_the_servers_memory(new_page, tmp_path):
 
 def test_a_visitors_upload_is_theirs_alone_and_goes_when_they_do(new_page, tmp_path):
     with dashboard("--demo", environment={"TMPDIR": str(tmp_path)}) as address:
-        first = new_page(f"{address}/speakers")
+        first = new_page("about:blank")
+        first.add_init_script(KEEP_SOCKETS)
+        first.goto(f"{address}/speakers")
         first.locator("input[type=file]").set_input_files([AUDIO, TRANSCRIPT])
         expect(first.get_by_role("button", name="Analyse")).to_be_enabled()
         settle(first)
         first.get_by_role("button", name="Analyse").click()
         first.get_by_role("button", name="Open the explanation").click()
         expect(first.locator(".transcript")).to_contain_text("dashwood")
+        drop_connection(first)
+        first.locator('.plot [data-utterance="2"] .hit').click()
+        expect(first.locator(".heading")).to_contain_text("Utterance 3 of")
+        go_to(first, "Speakers")
+        expect(first.get_by_text("1 recording of 1 person")).to_be_visible()
+
         second = new_page(first.url)
+        go_to(second, "Explanation")
         expect(second.get_by_text("no recordings yet")).to_be_visible()
         assert len(list(tmp_path.glob("*/study.sqlite"))) == 1
         first.close()
@@ -144,3 +157,30 @@ def test_a_visitors_upload_is_theirs_alone_and_goes_when_they_do(new_page, tmp_p
             time.sleep(0.2)
         assert not list(tmp_path.glob("*/study.sqlite"))
         second.close()
+
+
+@pytest.mark.parametrize(
+    ("claims", "admitted"),
+    [
+        ({"tid": "t", "email": "Listed@example.org"}, True),
+        ({"tid": "t", "preferred_username": "listed@example.org"}, True),
+        ({"tid": "t", "email": "listed@example.org", "idp": "another organisation"}, False),
+        ({"tid": "t", "email": "listed@example.org", "idp": "another organisation", "xms_edov": True}, True),
+        ({"tid": "t", "email": "listed@example.org", "xms_edov": False}, False),
+        ({"tid": "t", "email": "listed@example.org", "email_verified": False}, False),
+        ({"email": "listed@example.org", "preferred_username": "listed@example.org"}, False),
+    ],
+)
+def test_microsoft_entra_verifies_addresses_in_its_own_way(claims, admitted):
+    assert Hosting(allowed_emails=frozenset({"listed@example.org"})).admits(claims) == admitted
+
+
+def test_the_server_asks_nobody_for_its_address(monkeypatch):
+    calls = []
+    monkeypatch.setattr("requests.get", lambda url, **_: calls.append(url))
+    monkeypatch.setattr("socket.socket.connect", lambda _, address: calls.append(address))
+    monkeypatch.setattr("streamlit.runtime.pages_manager.PagesManager.uses_pages_directory", None)
+    build_site(Hosting(public_demo=True), open_browser=False)
+    assert not is_url_from_allowed_origins("http://elsewhere.test")
+    assert net_util.get_external_ip() is None  # which the banner prints for a server beyond loopback
+    assert calls == []

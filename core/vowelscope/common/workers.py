@@ -1,8 +1,11 @@
 """Worker processes for the libraries that hold the GIL or can crash."""
 
+import faulthandler
+import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
-from functools import lru_cache
+from functools import lru_cache, partial
+from pathlib import Path
 from threading import Lock
 from typing import Any
 
@@ -10,6 +13,7 @@ from loky import BrokenProcessPool, ProcessPoolExecutor, cpu_count
 
 _IDLE_S = 120
 _MOST_WORKERS = 8
+_CALL_LIMIT_S = 120
 _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
 _worker_count = min(cpu_count(), _MOST_WORKERS)
 _pool_lock = Lock()
@@ -25,12 +29,20 @@ def worker_count() -> int:
 
 
 def start_each[Result](
-    function: Callable[..., Result], arguments: Sequence[tuple[Any, ...]], *, per_task: int = 4
+    function: Callable[..., Result],
+    arguments: Sequence[tuple[Any, ...]],
+    *,
+    per_task: int = 4,
+    limit_s: float = _CALL_LIMIT_S,
 ) -> Iterator[Result | None]:
-    """Starts the calls now and yields their results in order. A call that kills its process gives None."""
+    """Starts the calls now and yields their results in order.
+
+    A call that kills its process, or is still running after `limit_s`, gives None.
+    """
+    limited = partial(_call_within, limit_s, function)
     tasks = [arguments[start : start + per_task] for start in range(0, len(arguments), per_task)]
-    futures = [_submit(function, task) for task in tasks]
-    return _collect(function, tasks, futures)
+    futures = [_submit(limited, task) for task in tasks]
+    return _collect(limited, tasks, futures)
 
 
 def _submit[Result](function: Callable[..., Result], task: Sequence[tuple[Any, ...]]) -> Future[list[Result]]:
@@ -78,3 +90,13 @@ def _call_alone[Result](function: Callable[..., Result], call: tuple[Any, ...]) 
 
 def _call_each[Result](function: Callable[..., Result], task: Sequence[tuple[Any, ...]]) -> list[Result]:
     return [function(*call) for call in task]
+
+
+def _call_within[Result](limit_s: float, function: Callable[..., Result], *arguments: object) -> Result:
+    """Praat can hang while it holds the GIL, so the watchdog is faulthandler's, which needs none."""
+    with Path(os.devnull).open("w") as nowhere:
+        faulthandler.dump_traceback_later(limit_s, exit=True, file=nowhere)
+        try:
+            return function(*arguments)
+        finally:
+            faulthandler.cancel_dump_traceback_later()

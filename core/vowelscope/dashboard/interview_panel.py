@@ -1,18 +1,17 @@
 """The timeline, the transcript and the chosen utterance."""
 
-from typing import Any
-
 import pandas as pd
 import streamlit as st
 
 from vowelscope.analysis.result import Analysis
 from vowelscope.audio.samples import decode
 from vowelscope.dashboard import view_state
+from vowelscope.dashboard.note_panel import show_annotation
 from vowelscope.dashboard.player import recording_sound, show_view
 from vowelscope.dashboard.what_if_panel import ask, show_what_if
 from vowelscope.dashboard.widgets import show_chart, takeaway, user_errors
 from vowelscope.dashboard.workspace import Workspace
-from vowelscope.study.edits import annotate
+from vowelscope.study.store import Record
 from vowelscope.views.interview import stored_contributions, timeline_view, transcript_view
 from vowelscope.views.sentences import about_interview
 from vowelscope.views.utterance import Attribution, attribution_by_class, utterance_view
@@ -47,11 +46,11 @@ def show_interview(workspace: Workspace, analysis: Analysis, n: int) -> None:
     with transcript:
         show_view(transcript_view(analysis, contributions), "transcript")
     with detail:
-        _show_utterance(workspace, analysis, n, contributions)
+        _show_utterance(workspace, workspace.record(analysis.id), analysis, n, contributions)
 
 
 @st.fragment
-def _show_utterance(workspace: Workspace, analysis: Analysis, n: int, contributions: pd.Series) -> None:
+def _show_utterance(workspace: Workspace, record: Record, analysis: Analysis, n: int, contributions: pd.Series) -> None:
     strongest = int(contributions.abs().idxmax()) if len(contributions) else 0
     index = view_state.recall("utterance", range(len(analysis.utterances)), strongest)
     row, player = analysis.utterances.iloc[index], st.container()
@@ -61,9 +60,9 @@ def _show_utterance(workspace: Workspace, analysis: Analysis, n: int, contributi
         if st.toggle("Show what moves the score", disabled=not explainable, width="stretch") and explainable:
             with user_errors(), player, st.spinner("Tracing the score through both networks"):
                 attribution = Attribution(*workspace.cached(ask, "time_frequency", analysis.id, n, index))
-        _annotation(workspace, analysis.id, index, row)
-    with player:
-        clips = workspace.study.clips(analysis.id, [row["turn"]])
+        show_annotation(workspace.study, record, analysis, index)
+    with player, user_errors(stop=True):
+        clips = workspace.study.clips(record, [row["turn"]])
         html = utterance_view(
             analysis, index, contributions.get(index), decode(clips[0]) if clips else None, attribution
         )
@@ -73,29 +72,6 @@ def _show_utterance(workspace: Workspace, analysis: Analysis, n: int, contributi
     if analysis.has_audio and len(contributions):
         with st.expander("What if they had spoken differently?"):
             show_what_if(workspace, analysis.id, n, index)
-
-
-def _annotation(workspace: Workspace, recording: str, index: int, row: pd.Series) -> None:
-    locked: dict[str, Any] = {"disabled": True, "help": "The demo is read-only."} if workspace.study.read_only else {}
-
-    def save(**change: Any) -> None:
-        with user_errors(), st.spinner("Updating"):
-            annotate(workspace.study, recording, index, **change)
-            st.rerun()
-
-    with (
-        st.popover("Edit the note" if row["note"] else "Add a note", icon=":material/edit_note:", **locked),
-        st.form(f"note-{recording}-{index}", border=False),
-    ):
-        note = st.text_area("Note", row["note"], max_chars=2000, width=360)
-        if st.form_submit_button("Save the note"):
-            save(note=note)
-    if st.button(
-        "Include again" if row["excluded"] else "Exclude",
-        icon=":material/undo:" if row["excluded"] else ":material/block:",
-        **locked,
-    ):
-        save(excluded=not row["excluded"])
 
 
 def _show_classes(by_class: pd.Series) -> None:

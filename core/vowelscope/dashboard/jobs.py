@@ -10,13 +10,19 @@ from vowelscope.common.errors import CancelledError, VowelscopeError
 
 
 class Job:
-    def __init__(self, title: str, work: Callable[[Job], object], turn: AbstractContextManager[object]) -> None:
+    def __init__(
+        self, title: str, work: Callable[[Job], object], turn: AbstractContextManager[object], settings: object = None
+    ) -> None:
         """`turn` is held while the work runs."""
-        self.title, self.stage, self.done = title, "Waiting for its turn", 0.0
+        self.title = title
+        self.settings = settings
+        self.stage = "Waiting for its turn"
+        self.done = 0.0
         self.errors: list[VowelscopeError] = []
         self.recordings: list[str] = []  # that it added
         self.with_speaker: Callable[[str], Callable[[Job], object]] | None = None  # the same work, for a chosen speaker
-        self.cancelled, self._started = False, time.monotonic()
+        self.cancelled = False
+        self._started = time.monotonic()
         self.thread = threading.Thread(target=self._run, args=(work, turn), daemon=True)
         self.thread.start()
 
@@ -32,7 +38,8 @@ class Job:
     def progress(self, stage: str, done: float) -> None:
         if self.cancelled:
             raise CancelledError
-        self.stage, self.done = stage, min(done, 1)
+        self.stage = stage
+        self.done = min(done, 1)
 
     def _run(self, work: Callable[[Job], object], turn: AbstractContextManager[object]) -> None:
         try:

@@ -6,40 +6,40 @@ from dataclasses import replace
 import streamlit as st
 
 from vowelscope.common.sex import SEXES
-from vowelscope.dashboard.widgets import user_errors
+from vowelscope.dashboard.actions import action_button
 from vowelscope.dashboard.workspace import Workspace
 from vowelscope.inputs.labels import HIGHEST_PHQ, Labels
 from vowelscope.study.edits import set_labels
 
+_EARLIEST = datetime.date(1950, 1, 1)
+
 
 def label_fields(labels: Labels, key: str) -> Labels:
-    columns = st.columns(4)
-    sex = columns[0].selectbox(
-        "Sex", SEXES, SEXES.index(labels.sex) if labels.sex else None, key=f"sex-{key}", placeholder="Not given"
-    )
-    person = columns[1].text_input(
-        "Person", labels.person or "", key=f"person-{key}", placeholder="Joins their visits", max_chars=100
-    )
-    date = columns[2].date_input(
-        "Date", labels.date, min_value=min(labels.date or "9", "1950-01-01"), key=f"date-{key}", format="YYYY-MM-DD"
-    )
-    phq = columns[3].number_input(
-        "PHQ-8 or PHQ-9", 0, HIGHEST_PHQ, labels.phq, key=f"phq-{key}", placeholder="Optional"
-    )
-    return replace(
-        labels,
-        sex=sex,
-        person=person.strip() or None,
-        date=date.isoformat() if isinstance(date, datetime.date) else None,
-        phq=phq,
-    )
+    """The values go in through the session, since Streamlit will not empty a field that has a default."""
+    day = datetime.date.fromisoformat(labels.date) if labels.date else None
+    for field, value in {"sex": labels.sex, "person": labels.person or "", "date": day, "phq": labels.phq}.items():
+        st.session_state.setdefault(f"{field}-{key}", value)
+    sex, person, date, phq = st.columns(4)
+    sex.selectbox("Sex", SEXES, index=None, key=f"sex-{key}", placeholder="Not given")
+    person.text_input("Person", key=f"person-{key}", placeholder="Joins their visits", max_chars=100)
+    date.date_input("Date", None, min(day or _EARLIEST, _EARLIEST), key=f"date-{key}", format="YYYY-MM-DD")
+    phq.number_input("PHQ-8 or PHQ-9", 0, HIGHEST_PHQ, None, key=f"phq-{key}", placeholder="Optional")
+    return _entered(labels, key)
 
 
 def edit_labels(workspace: Workspace, recording: str) -> None:
-    stored = workspace.study.record(recording).labels
-    with st.form(f"labels-{recording}", border=False):
-        labels = label_fields(stored, f"{recording}-{stored}")
-        if st.form_submit_button("Save", disabled=workspace.study.read_only):
-            with user_errors():
-                set_labels(workspace.study, recording, labels)
-                st.rerun()
+    record = workspace.record(recording)
+    fields = f"{record.key}-{record.labels}"  # they start afresh when the stored labels change
+
+    def save() -> str:
+        set_labels(workspace.study, record, _entered(record.labels, fields))
+        return f"Saved the details of {record.id}."
+
+    with st.form(f"labels-{record.key}", border=False):
+        label_fields(record.labels, fields)
+        action_button("Save", f"save-labels-{record.key}", save, in_form=True, disabled=workspace.study.read_only)
+
+
+def _entered(labels: Labels, key: str) -> Labels:
+    sex, person, day, phq = (st.session_state[f"{field}-{key}"] for field in ("sex", "person", "date", "phq"))
+    return replace(labels, sex=sex, person=person.strip() or None, date=day.isoformat() if day else None, phq=phq)

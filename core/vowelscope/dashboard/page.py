@@ -6,10 +6,13 @@ from streamlit.runtime.pages_manager import PagesManager
 from vowelscope.common.locations import DEMO_STUDY
 from vowelscope.dashboard import view_state
 from vowelscope.dashboard.access import require_access
+from vowelscope.dashboard.actions import show_outcome
 from vowelscope.dashboard.hosting import Hosting
 from vowelscope.dashboard.job_panel import show_jobs
+from vowelscope.dashboard.streamlit_changes import HAS_RUN, change_streamlit
+from vowelscope.dashboard.visitors import visitor_workspace
 from vowelscope.dashboard.widgets import user_errors
-from vowelscope.dashboard.workspace import Workspace, shared_workspace, visitor_workspace
+from vowelscope.dashboard.workspace import Workspace, shared_workspace
 from vowelscope.views.sentences import SYNTHETIC
 
 _STYLE = """<style>
@@ -19,6 +22,8 @@ h1 { padding: 0 !important; }
 
 
 def open_page(title: str, question: str, *, shows_speakers: bool = True) -> Workspace:
+    change_streamlit()
+    st.session_state[HAS_RUN] = True
     if PagesManager.uses_pages_directory:  # after a cold start, a deep link has skipped app.py's navigation
         PagesManager.uses_pages_directory = False
         st.rerun()
@@ -32,13 +37,12 @@ def open_page(title: str, question: str, *, shows_speakers: bool = True) -> Work
     with st.container(horizontal=True, vertical_alignment="center"):
         st.title(title, anchor=False)
         names = {"demo": "Demo", "own": "My uploads" if own.visitor else "My study"}
-        chosen = view_state.bound(
-            st.segmented_control, "Study", "study", list(names), default, resets=("recording", "utterance", "person"),
-            format_func=names.get, required=True, label_visibility="collapsed",
-        )  # fmt: skip
+        look = {"format_func": names.get, "required": True, "label_visibility": "collapsed"}
+        chosen = view_state.bound(st.segmented_control, "Study", "study", list(names), default, **look)
     workspace = own if chosen == "own" else shared_workspace(DEMO_STUDY)
     st.caption(f"{question} {SYNTHETIC if shows_speakers and workspace.study.read_only else ''}")
     with st.container():
+        show_outcome()
         show_jobs(own)
     return workspace
 
@@ -57,8 +61,9 @@ def require_recordings(workspace: Workspace) -> None:
 
 
 def choose_recording(workspace: Workspace, *, among: list[str] | None = None) -> str:
-    ids = among or workspace.speakers.index.tolist()
-    return view_state.bound(st.selectbox, "Recording", "recording", ids, ids[0], resets=("utterance",), width=280)
+    keys = workspace.speakers["key"]
+    offered = keys[keys.index.isin(among)] if among else keys
+    return view_state.bound_to_someone("Recording", "recording", offered.to_dict(), offered.index[0], width=280)
 
 
 def choose_size(sizes: list[int], default: int) -> int:

@@ -1,6 +1,7 @@
 """The top of an explanation: what it is compared with, what is missing, and the downloads."""
 
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
@@ -8,7 +9,8 @@ from vowelscope.analysis.result import Analysis
 from vowelscope.clinic.ranges import FEWEST_PEOPLE, Reference, read_speech, study_group
 from vowelscope.common.sex import SEXES
 from vowelscope.dashboard import view_state
-from vowelscope.dashboard.widgets import download, literal, user_errors
+from vowelscope.dashboard.actions import action_button
+from vowelscope.dashboard.widgets import download, literal
 from vowelscope.dashboard.workspace import Workspace
 from vowelscope.study import cohort
 from vowelscope.study.edits import set_labels
@@ -74,10 +76,7 @@ def show_what_is_missing(workspace: Workspace, analysis: Analysis) -> None:
                 "Ranges and vowel space depend on sex, which is never guessed from a voice. This person is:",
                 width="stretch",
             )
+            record = workspace.record(analysis.id)
             for sex in SEXES:
-                if st.button(sex.capitalize()):
-                    with user_errors():
-                        set_labels(
-                            workspace.study, analysis.id, replace(workspace.study.record(analysis.id).labels, sex=sex)
-                        )
-                        st.rerun()
+                save = partial(set_labels, workspace.study, record, replace(record.labels, sex=sex))
+                action_button(sex.capitalize(), f"{sex}-{record.key}", save)

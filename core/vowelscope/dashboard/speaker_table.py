@@ -6,8 +6,9 @@ import pandas as pd
 import streamlit as st
 
 from vowelscope.dashboard import view_state
+from vowelscope.dashboard.actions import action_button
 from vowelscope.dashboard.label_form import edit_labels
-from vowelscope.dashboard.widgets import literal, user_errors
+from vowelscope.dashboard.widgets import literal
 from vowelscope.dashboard.workspace import Workspace
 from vowelscope.measures.definitions import MEASURES
 from vowelscope.study.cohort import LABEL_PREFIX
@@ -50,11 +51,15 @@ def recording_actions(workspace: Workspace, recording: str) -> None:
         view_state.open_explanation(recording)
     if workspace.study.read_only:
         return
-    with st.popover("Edit its details"):
+    record = workspace.record(recording)
+
+    def remove() -> str:
+        workspace.study.remove(record)
+        view_state.remember(recording=None)
+        return f"Removed {record.id}."
+
+    with st.popover("Edit its details", key=f"edit-{record.key}"):
         edit_labels(workspace, recording)
-    with st.popover("Remove"):
-        st.write(f"This deletes the audio, text and notes of {literal(recording)} for good.")
-        if st.button("Delete it", icon=":material/delete:"):
-            with user_errors():
-                workspace.study.remove(recording)
-                st.rerun()
+    with st.popover("Remove", key=f"remove-{record.key}"):
+        st.write(f"This deletes the audio, text and notes of {literal(record.id)} for good.")
+        action_button("Delete it", f"delete-{record.key}", remove, icon=":material/delete:")
