@@ -2,7 +2,7 @@
 
 import itertools
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -39,6 +39,7 @@ def cases(data: Path, *, tuning: bool, seed: int) -> Iterator[Case]:
     if not tuning:
         yield from recorded_interviews(data)
         yield from _meetings(data)
+    yield from filter(_participant_speaks_most, _real_turns(data, tuning, rng))
 
 
 def transcribed_cases(data: Path, passage: slice) -> Iterator[Case]:
@@ -112,6 +113,30 @@ def _studio_voices(data: Path, tuning: bool, rng: np.random.Generator) -> Iterat
             yield _joined("same-sex actors, one microphone", _dialogue(said[a], said[b], 6, rng), (0.3, 1.5), rng)
 
 
+def _real_turns(data: Path, tuning: bool, rng: np.random.Generator) -> Iterator[Case]:
+    """Readers of one sex laid over the turns of consultations, overlaps and all. The doctor's part is measured."""
+    clips = _clips_by_reader(data, tuning=tuning)
+    speech = {}
+    for reader, own in clips.items():
+        utterances = _utterances(np.concatenate([clip.samples() for clip in own[:12]]))
+        speech[reader] = np.concatenate([utterance.samples for utterance in utterances])
+    pairs = [(a, b) for a, b in itertools.permutations(clips, 2) if clips[a][0].sex == clips[b][0].sex]
+    files = sorted(data.glob("consultations/*_doctor.TextGrid"))[tuning::2]
+    for kind, length_s in (("same sex, real turns in a room", 120), ("same sex, 30 s of real turns", 30)):
+        for file, pair in zip(files, rng.permutation(pairs), strict=False):
+            start_s = rng.uniform(0, 120)
+            said = []
+            tiers = (file, file.with_name(file.name.replace("doctor", "patient")))
+            for tier, speaker, reader in zip(tiers, (PARTICIPANT, INTERVIEWER), pair, strict=True):
+                for turn in read_transcript(tier).turns:
+                    first_s, last_s = np.clip(np.array(turn[:2]) - start_s, 0, length_s)
+                    if last_s - first_s > 0.2:
+                        length = round((last_s - first_s) * RATE)
+                        start = rng.integers(len(speech[reader]) - length)
+                        said.append((Turn(first_s, last_s, speaker, ""), speech[reader][start : start + length]))
+            yield in_one_room(kind, said, rng)
+
+
 def recorded_interviews(data: Path) -> Iterator[Case]:
     for name in ("901", "902"):
         folder = data / "interviews" / f"{name}_P"
@@ -171,6 +196,21 @@ def _joined(
         samples[start : start + len(clip)] += clip
         turns.append(Turn(start / RATE, (start + len(clip)) / RATE, speaker, text))
     return Case(kind, Audio(kind, samples[None]), turns)
+
+
+def in_one_room(kind: str, said: Sequence[tuple[Turn, np.ndarray]], rng: np.random.Generator) -> Case:
+    """Each clip starts at its turn's time, or once its speaker has finished the one before."""
+    gains = {speaker: 10 ** (rng.uniform(-3, 3) / 20) for speaker in dict.fromkeys(turn.speaker for turn, _ in said)}
+    free_s: dict[str | None, float] = defaultdict(float)
+    turns = []
+    for turn, clip in said:
+        start_s = max(turn.start_s, free_s[turn.speaker])
+        free_s[turn.speaker] = start_s + len(clip) / RATE
+        turns.append(turn._replace(start_s=start_s, end_s=free_s[turn.speaker]))
+    samples = rng.normal(0, 1e-4, round((max(free_s.values()) + 1) * RATE)).astype(np.float32)
+    for turn, (_, clip) in zip(turns, said, strict=True):
+        samples[round(turn.start_s * RATE) :][: len(clip)] += clip * gain_to_level([clip], -30) * gains[turn.speaker]
+    return Case(kind, Audio(kind, degrade(samples, rng)[None]), sorted(turns))
 
 
 def _alone(kind: str, samples: np.ndarray) -> Case:

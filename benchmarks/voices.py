@@ -1,7 +1,7 @@
 """How well voices are told apart: `python -m benchmarks.voices DATA [--seed N] [--tune LOW MIDDLE HIGH]`."""
 
 import argparse
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -9,14 +9,17 @@ import pandas as pd
 
 from benchmarks.interviews import PARTICIPANT, Case, cases
 from vowelscope.audio.samples import frame_levels_db
+from vowelscope.common.progress import silent
 from vowelscope.inputs.transcripts import Turn
 from vowelscope.speech import clustering
-from vowelscope.speech.activity import find_speech
-from vowelscope.speech.diarization import separate_voices
+from vowelscope.speech.conversation import find_conversation
+from vowelscope.speech.roles import speaking_times
+
+_FIGURES = {"kept": ["mean", "min"], "let_in": ["mean", "max"], "overlap": ["mean"], "met": ["sum", "size"]}
 
 
-def score(case: Case, found: Sequence[Turn]) -> dict[str, float]:
-    """The share of the participant's speech kept, and of the others' let in, where they do not overlap.
+def score(case: Case, found: Sequence[Turn], voice: str = "Voice 1") -> dict[str, float]:
+    """What share is measured of the participant alone (kept), of the others alone (let in) and of both at once.
 
     Meetings count by their annotated turns, pauses and all; the rest by frames within 30 dB of the loudest.
     """
@@ -24,22 +27,26 @@ def score(case: Case, found: Sequence[Turn]) -> dict[str, float]:
     meeting = "meeting" in case.kind
     speech = levels > (-np.inf if meeting else np.percentile(levels, 98) - 30)
 
-    def mask(turns: list[Turn]) -> np.ndarray:
+    def during(turns: Iterable[Turn]) -> np.ndarray:
         inside = np.zeros(len(levels), bool)
         for turn in turns:
             inside[round(turn.start_s * 100) : round(turn.end_s * 100)] = True
         return inside & speech
 
-    own, others = (mask([t for t in case.turns if (t.speaker == PARTICIPANT) == side]) for side in (True, False))
-    measured = mask([turn for turn in found if turn.speaker == "Voice 1"])
-    kept, let_in = measured[own].mean(), measured[others & ~own].mean() if others.any() else 0.0
+    own = during(turn for turn in case.turns if turn.speaker == PARTICIPANT)
+    others = during(turn for turn in case.turns if turn.speaker != PARTICIPANT)
+    measured = during(turn for turn in found if turn.speaker == voice)
+    kept = float(measured[own & ~others].mean())
+    if not others.any():
+        return {"kept": kept, "let_in": 0.0, "overlap": np.nan, "met": len(speaking_times(found)) == 1}
+    let_in = float(measured[others & ~own].mean())
+    overlap = float(measured[own & others].mean()) if (own & others).any() else np.nan
     least, most = (0.7, 0.35) if meeting else (0.9, 0.05)
-    met = kept >= least and let_in <= most if others.any() else len({turn.speaker for turn in found}) == 1
-    return {"kept": float(kept), "let_in": float(let_in), "met": bool(met)}
+    return {"kept": kept, "let_in": let_in, "overlap": overlap, "met": kept >= least and let_in <= most}
 
 
-def heard_turns(case: Case) -> list[Turn]:
-    return [Turn(start, end, None, "") for start, end in find_speech(case.audio.mixed())]
+def found_turns(case: Case) -> Sequence[Turn]:
+    return find_conversation(case.kind, case.audio, None, "most", silent).turns
 
 
 def main() -> None:
@@ -47,15 +54,13 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--tune", type=float, nargs=3, action="append", help="thresholds to try on the tuning half")
     parser.add_argument("--seed", type=int, default=0, help="of the splicing")
-    options, rows = parser.parse_args(), []
+    options = parser.parse_args()
+    rows = []
     for case in cases(options.data, tuning=bool(options.tune), seed=options.seed):
-        turns = heard_turns(case)
         for thresholds in options.tune or [clustering.SAME_VOICE]:
             clustering.SAME_VOICE = thresholds
-            found = separate_voices(case.audio, turns, may_cut=True)
-            rows.append({"thresholds": str(thresholds), "kind": case.kind} | score(case, found))
-    figures = {"kept": ["mean", "min"], "let_in": ["mean", "max"], "met": ["sum", "size"]}
-    print(pd.DataFrame(rows).groupby(["thresholds", "kind"], sort=False).agg(figures).round(3).to_string())
+            rows.append({"thresholds": str(thresholds), "kind": case.kind} | score(case, found_turns(case)))
+    print(pd.DataFrame(rows).groupby(["thresholds", "kind"], sort=False).agg(_FIGURES).round(3).to_string())
 
 
 if __name__ == "__main__":

@@ -30,7 +30,7 @@ def compare(case: Case) -> pd.DataFrame:
         audio, transcript = Path(folder, "a.wav"), Path(folder, "a.csv")
         soundfile.write(audio, case.audio.mixed(), RATE, "FLOAT")
         pd.DataFrame(case.turns).round(3).to_csv(transcript, index=False)
-        known, heard = vowelscope.analyze(audio, transcript), vowelscope.analyze(audio)
+        known, heard = vowelscope.analyze(audio, transcript), vowelscope.analyze(audio, speaker="most")
     found = [Turn(t.start_s, t.end_s, t.speaker, t.text) for t in heard.turns.itertuples()]
     differences = vowel_differences(known, heard)
     print(case.kind, score(case, found), f"ceilings {known.ceiling_hz} and {heard.ceiling_hz} Hz", flush=True)

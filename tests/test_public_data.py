@@ -8,7 +8,7 @@ import pytest
 import soundfile
 import torch
 from benchmarks.interviews import recorded_interviews
-from benchmarks.voices import heard_turns, score
+from benchmarks.voices import found_turns, score
 from benchmarks.without_transcript import vowel_differences
 from sklearn.metrics import r2_score
 from torch.nn import functional as F
@@ -24,7 +24,6 @@ from vowelscope.inputs.transcripts import Turn, read_transcript
 from vowelscope.measures.vowel_tokens import find_phonetics
 from vowelscope.networks.bundle import load_bundle
 from vowelscope.speech.conversation import Conversation
-from vowelscope.speech.diarization import separate_voices
 
 
 def files(data, name):
@@ -91,7 +90,7 @@ def test_hillenbrands_vowels(data):
 
 def test_a_man_without_his_transcript(data, whisper):
     audio, transcript = files(data, "902")
-    known, found = (vowelscope.analyze(audio, text) for text in (transcript, None))
+    known, found = (vowelscope.analyze(audio, transcript), vowelscope.analyze(audio, speaker="most"))
     assert (vowel_differences(known, found)["difference"] <= 0.03).tolist() == [True] * 15
     known, found = (analysis.vowels.groupby("vowel")[["f1_hz", "f2_hz"]] for analysis in (known, found))
     assert (found.mean() / known.mean() - 1).abs().mean().max() <= 0.015
@@ -101,7 +100,7 @@ def test_a_man_without_his_transcript(data, whisper):
 
 def test_the_participant_is_kept_and_the_interviewer_left_out(data):
     for case in recorded_interviews(data):
-        assert score(case, separate_voices(case.audio, heard_turns(case), may_cut=True))["met"]
+        assert score(case, found_turns(case))["met"]
 
 
 def test_a_slowed_and_flattened_copy_differs_in_just_that(data, tmp_path, study):

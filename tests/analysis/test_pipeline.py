@@ -18,9 +18,9 @@ from vowelscope.common.workers import start_each
 from vowelscope.networks.catalogue import bundled_card
 
 
-def analyze_samples(tmp_path, samples, transcript=TRANSCRIPT, rate=RATE):
+def analyze_samples(tmp_path, samples, transcript=TRANSCRIPT, rate=RATE, speaker=None):
     soundfile.write(tmp_path / "a.wav", samples, rate, "FLOAT")
-    return vowelscope.analyze(tmp_path / "a.wav", transcript, sex="male")
+    return vowelscope.analyze(tmp_path / "a.wav", transcript, speaker, sex="male")
 
 
 def write_rows(tmp_path, rows):
@@ -113,6 +113,7 @@ def test_two_voices_and_no_transcript(tmp_path, whisper):
     samples, turns = interview()
     analysis = vowelscope.analyze(write_compressed(tmp_path / "visit.m4a", samples, "aac"))
     assert own_share(analysis, turns) > 0.9
+    assert analysis.summary()["speaker"] == {"name": "Voice 1", "chosen_by": "questions"}
     assert len(analysis.vowels) > 80
     assert "grow up" not in " ".join(analysis.utterances["text"])
 
@@ -133,7 +134,7 @@ def test_offline_with_a_voice_per_channel(tmp_path, monkeypatch):
     stereo = np.column_stack([samples, samples]) / 10
     for turn in turns.itertuples():
         stereo[round(turn.start_s * RATE) : round(turn.end_s * RATE), int(turn.speaker == "Participant")] *= 10
-    analysis = analyze_samples(tmp_path, stereo, None)
+    analysis = analyze_samples(tmp_path, stereo, None, speaker="most")
     assert own_share(analysis, turns) > 0.9
     assert analysis.vowels.empty
     assert analysis.notices == ["Whisper could not be downloaded."]

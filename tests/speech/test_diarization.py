@@ -3,29 +3,46 @@ import pytest
 from speech_samples import SAMPLES, interview
 
 from vowelscope.audio.decoding import Audio
+from vowelscope.audio.samples import RATE, gain_to_level
+from vowelscope.common.progress import silent
 from vowelscope.inputs.transcripts import Turn
-from vowelscope.speech.activity import find_speech, join_fragments
+from vowelscope.speech.activity import join_fragments
 from vowelscope.speech.clustering import voice_centres
-from vowelscope.speech.diarization import separate_voices
+from vowelscope.speech.conversation import find_conversation
+from vowelscope.speech.downloads import DownloadError
 
 
-def separated(samples):
-    turns = [Turn(start, end, None, "") for start, end in find_speech(samples)]
-    return separate_voices(Audio("a", samples[None]), turns, may_cut=True)
+def heard(samples):
+    return find_conversation("a", Audio("a", samples[None]), None, "most", silent)
 
 
 @pytest.mark.parametrize("seconds", [1, 1.5, 4, 60])
 def test_one_voice_of_any_length_stays_one(seconds):
-    assert {turn.speaker for turn in separated(SAMPLES[: int(seconds * 16_000)])} == {"Voice 1"}
+    assert {turn.speaker for turn in heard(SAMPLES[: int(seconds * RATE)]).turns} == {"Voice 1"}
 
 
-@pytest.mark.parametrize("recording", ["synthetic-f2", "synthetic-m3"])
-def test_rows_without_names_keep_their_times_and_get_their_speakers(recording):
-    samples, table = interview(recording, 40)
-    rows = [Turn(row.start_s, row.end_s, None, row.text) for row in table.itertuples()]
-    named = separate_voices(Audio("a", samples[None]), rows, may_cut=False)
-    assert [turn._replace(speaker=None) for turn in named] == rows
-    assert [turn.speaker == "Voice 1" for turn in named] == (table["speaker"] == "Participant").tolist()
+def test_speech_over_speech_is_nobodys():
+    samples, table = interview(turns=12)
+    answer = table.loc[(table["end_s"] - table["start_s"])[table["speaker"] == "Participant"].idxmax()]
+    start = round((answer["start_s"] + 0.5) * RATE)
+    intruder = SAMPLES[RATE : 2 * RATE + RATE // 2]
+    samples[start : start + len(intruder)] += intruder * gain_to_level([intruder], -27)
+    conversation = heard(samples)
+    if conversation.notices:
+        pytest.skip("the overlap detector cannot be downloaded")
+    middle_s = answer["start_s"] + 1.7
+    assert [turn.speaker for turn in conversation.turns if turn.start_s < middle_s < turn.end_s] == ["Overlap"]
+    assert sum(turn.end_s - turn.start_s for turn in conversation.turns if turn.speaker == "Overlap") < 2
+
+
+def test_without_the_overlap_detector_voices_are_still_separated(monkeypatch):
+    def offline(*_):
+        raise DownloadError
+
+    monkeypatch.setattr("vowelscope.speech.segmenter.installed", offline)
+    conversation = heard(interview(turns=12)[0])
+    assert {turn.speaker for turn in conversation.turns} == {"Voice 1", "Voice 2"}
+    assert "could not be downloaded" in conversation.notices[0]
 
 
 @pytest.mark.parametrize(("turns", "voices"), [(1, 1), (8, 2)])

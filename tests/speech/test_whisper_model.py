@@ -36,6 +36,6 @@ def test_whisper_uses_a_gpu_only_if_it_works(whisper, monkeypatch, on_loading, o
     monkeypatch.setattr(whisper_model, "WhisperModel", StandIn)
     monkeypatch.setattr(whisper_model, "_load", whisper_model._load.__wrapped__)  # past the cache
     start_s, end_s, *_ = ROWS[1]
-    [text] = transcribe([SAMPLES[round(start_s * RATE) : round(end_s * RATE)]], silent)
-    assert "young man" in text
+    [words] = transcribe([SAMPLES[round(start_s * RATE) : round(end_s * RATE)]], "en", silent)
+    assert "young man" in "".join(word.label for word in words)
     assert whisper_model.whisper(silent).asked_for == expected

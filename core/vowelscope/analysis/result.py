@@ -16,6 +16,8 @@ from vowelscope.inputs.phonetics import Alignment, Span
 from vowelscope.measures.definitions import DEFINITIONS, measure_speech
 from vowelscope.measures.evidence import Measure, Speech
 from vowelscope.measures.windows import WINDOW_MEASURES, window_measures
+from vowelscope.speech.roles import Evidence
+from vowelscope.speech.voice_prints import Voice
 
 NO_AUDIO = "This recording has no audio."
 _ALIGNED_SHARE = 0.8
@@ -77,7 +79,10 @@ class Analysis:
     scorings: Sequence[Scoring] = ()  # the chosen model's, then those of the bundled ones beside it
     provenance: Provenance = Provenance()
     participant: str = "Participant"
+    chosen_by: Evidence = "role"
+    language: str | None = None  # Whisper's code, where the user gave it or Whisper found it
     turns: pd.DataFrame = _table("start_s", "end_s", "speaker", "text")  # everyone's
+    voices: pd.DataFrame = _table(*Voice._fields)  # only in a study, since voice prints are health data
     segments: pd.DataFrame = _table("utterance", "start_s", "predicted")
     words: pd.DataFrame = _table("utterance", "word", "start_s", "end_s")
     vowels: pd.DataFrame = _table("utterance", "vowel", "start_s", "end_s", "f1_hz", "f2_hz")
@@ -126,6 +131,10 @@ class Analysis:
         """Otherwise syllables were counted as peaks of intensity, which compare only with their like."""
         return self.has_audio and bool(self.sums["aligned_s"].sum() >= _ALIGNED_SHARE * self.sums["talk_s"].sum())
 
+    def voice_print(self, speaker: str) -> bytes:
+        """Empty outside a study, and for a voice that says too little or is named as an interviewer's."""
+        return next(iter(self.voices.loc[self.voices["name"] == speaker, "print"]), b"")
+
     def utterance_keys(self) -> list[UtteranceKey]:
         """One for each row of `utterances`."""
         times = self.utterances[["start_s", "end_s"]].to_numpy(float).tolist()
@@ -168,6 +177,8 @@ class Analysis:
         summary = {
             "id": self.id,
             "sex": self.sex,
+            "speaker": {"name": self.participant, "chosen_by": self.chosen_by},
+            "language": self.language,
             "duration_s": round(self.duration_s, 3),
             "speech_s": round(self.speech_s, 3),
             "utterances": len(self.kept),

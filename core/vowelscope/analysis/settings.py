@@ -7,6 +7,7 @@ from vowelscope.audio.fingerprint import Fingerprint
 from vowelscope.audio.samples import Codec
 from vowelscope.common import limits
 from vowelscope.common.errors import VowelscopeError
+from vowelscope.speech.languages import language_code
 
 METHOD = 1  # rises when a change of the method makes new measures unlike stored ones
 _CEILING_RANGE_HZ = (3000, 8000)
@@ -18,8 +19,10 @@ class Settings:
     ceiling_hz: int | None = None  # None fits it to the speaker
     longest_s: float = limits.AUDIO_HOURS * 3600
     codec: Codec = "flac"
+    language: str | None = None  # a code or an English name; None leaves it to Whisper
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "language", language_code(self.language))
         low, high = _CEILING_RANGE_HZ
         if self.ceiling_hz is not None and not low <= self.ceiling_hz <= high:
             raise VowelscopeError(
@@ -35,6 +38,7 @@ class Request:
     covarep: str | None = None  # likewise
     speaker: str | None = None
     ceiling_hz: int | None = None
+    language: str | None = None
 
 
 @dataclass(frozen=True)

@@ -8,14 +8,16 @@ import pandas as pd
 
 from vowelscope.analysis.result import Analysis
 from vowelscope.analysis.settings import Provenance
+from vowelscope.audio.samples import FRAME_S
 from vowelscope.common.sex import Sex
 from vowelscope.explain.saliency import Heard
-from vowelscope.inputs.phonetics import VOWEL_CLASSES
-from vowelscope.measures.formants import mistracked
+from vowelscope.inputs.phonetics import VOWEL_CLASSES, Alignment
+from vowelscope.measures.formants import Formants, mistracked
 from vowelscope.measures.opensmile_frames import VoiceFrames
 from vowelscope.measures.utterance_sums import utterance_sums
 from vowelscope.measures.vowel_tokens import Phonetics
 from vowelscope.speech.conversation import Conversation
+from vowelscope.speech.overlap import talked_over
 
 
 def bare_analysis(conversation: Conversation, sex: Sex | None, provenance: Provenance) -> Analysis:
@@ -51,29 +53,47 @@ def with_hearing(analysis: Analysis, heard: Sequence[Heard], encoder: str) -> An
 def with_speech(
     analysis: Analysis, conversation: Conversation, voices: Sequence[VoiceFrames], phonetics: Phonetics
 ) -> Analysis:
+    """`voices` and `phonetics` have an entry for each utterance. Formants that cannot be trusted are left empty."""
     turns = pd.DataFrame(conversation.turns)
-    words, vowels = [], []
-    for index, (start_s, alignment, formants) in enumerate(
-        zip(analysis.utterances["start_s"], phonetics.alignments, phonetics.formants, strict=True)
+    mixed = talked_over(conversation)
+    has_formants = not any(fault.hides_formants for fault in analysis.faults)
+    formants = [
+        _without_frames(found, alignment, hidden if has_formants else np.ones_like(hidden))
+        for found, alignment, hidden in zip(phonetics.formants, phonetics.alignments, mixed, strict=True)
+    ]
+    words = []
+    vowels = []
+    for index, (start_s, alignment) in enumerate(
+        zip(analysis.utterances["start_s"], phonetics.alignments, strict=True)
     ):
         if alignment:
             words += [(index, *word.shifted(start_s)) for word in alignment.words]
-            vowels += [
-                (index, *v.shifted(start_s), *hertz) for v, hertz in zip(alignment.vowels, formants.tokens, strict=True)
-            ]
+            for vowel, hertz in zip(alignment.vowels, formants[index].tokens, strict=True):
+                vowels.append((index, *vowel.shifted(start_s), *hertz))
     return replace(
         analysis,
         participant=conversation.participant,
+        chosen_by=conversation.chosen_by,
+        language=conversation.language,
         turns=turns,
         utterances=analysis.utterances.assign(text=turns["text"].to_numpy()[conversation.own_turns]),
         words=pd.DataFrame(words, columns=analysis.words.columns) if words else analysis.words,
         vowels=_plausible(pd.DataFrame(vowels, columns=analysis.vowels.columns)) if vowels else analysis.vowels,
-        tracks=_voiced_tracks(voices, [formants.track for formants in phonetics.formants]),
-        sums=utterance_sums(conversation, voices, phonetics.alignments),
+        tracks=_voiced_tracks(voices, formants, mixed),
+        sums=utterance_sums(conversation, voices, phonetics.alignments, mixed),
         ceiling_hz=phonetics.ceiling_hz,
         notices=list(dict.fromkeys([*conversation.notices, *phonetics.notices])),
         awaits_words=conversation.awaits_words,
     )
+
+
+def _without_frames(formants: Formants, alignment: Alignment | None, hidden: np.ndarray) -> Formants:
+    tokens = formants.tokens.copy()
+    for row, vowel in enumerate(alignment.vowels if alignment else []):
+        first = int(np.clip(vowel.start_s / FRAME_S, 0, len(hidden) - 1))
+        if hidden[first : max(round(vowel.end_s / FRAME_S), first + 1)].any():
+            tokens[row] = np.nan
+    return Formants(np.where(hidden[:, None], np.nan, formants.track), tokens)
 
 
 def _plausible(vowels: pd.DataFrame) -> pd.DataFrame:
@@ -82,14 +102,13 @@ def _plausible(vowels: pd.DataFrame) -> pd.DataFrame:
     return vowels
 
 
-def _voiced_tracks(voices: Sequence[VoiceFrames], formants: Sequence[np.ndarray]) -> pd.DataFrame:
+def _voiced_tracks(
+    voices: Sequence[VoiceFrames], formants: Sequence[Formants], mixed: Sequence[np.ndarray]
+) -> pd.DataFrame:
     """In whole hertz, where 0 is unmeasured."""
-    rows = np.concatenate(
-        [
-            np.column_stack([np.full(len(track), index), np.arange(len(track)), voice.f0_hz, track])[voice.f0_hz > 0]
-            for index, (voice, track) in enumerate(zip(voices, formants, strict=True))
-        ]
-    )
-    return pd.DataFrame(
-        np.nan_to_num(rows).round().astype(np.int32), columns=["utterance", "frame", "f0_hz", "f1_hz", "f2_hz"]
-    )
+    pieces = []
+    for index, (voice, found, hidden) in enumerate(zip(voices, formants, mixed, strict=True)):
+        frames = np.flatnonzero((voice.f0_hz > 0) & ~hidden)
+        pieces.append(np.column_stack([np.full(len(frames), index), frames, voice.f0_hz[frames], found.track[frames]]))
+    rows = np.nan_to_num(np.concatenate(pieces)).round().astype(np.int32)
+    return pd.DataFrame(rows, columns=["utterance", "frame", "f0_hz", "f1_hz", "f2_hz"])

@@ -24,6 +24,11 @@ class Fault(Enum):
     def reason(self) -> str:
         return _REASONS[self]
 
+    @property
+    def hides_formants(self) -> bool:
+        """Whether the tracker takes other peaks for F1 and F2, so that no token keeps its values."""
+        return self is Fault.TELEPHONE
+
 
 _REASONS = {
     Fault.TELEPHONE: "The recording has telephone bandwidth.",

@@ -6,7 +6,7 @@ class VowelscopeError(Exception):
 
 
 class SpeakerChoiceError(VowelscopeError):
-    """The transcript names several speakers, and none is known to be the participant."""
+    """Nothing shows which of the `speakers` is the participant, or none has the name that was given."""
 
     def __init__(self, message: str, speakers: tuple[str, ...] = ()) -> None:
         super().__init__(message)
@@ -28,11 +28,7 @@ class MismatchError(VowelscopeError):
 
 
 class NoWordsError(VowelscopeError):
-    """Speech could not be transcribed. Unless that is `final`, a later try may succeed."""
-
-    def __init__(self, message: str, final: bool = False) -> None:
-        super().__init__(message)
-        self.final = final
+    """Speech could not be transcribed. A later try may succeed."""
 
 
 class StorageError(VowelscopeError):

@@ -14,6 +14,7 @@ from vowelscope.measures.definitions import sums_of
 from vowelscope.measures.evidence import Utterance
 from vowelscope.measures.opensmile_frames import VoiceFrames
 from vowelscope.speech.conversation import Conversation
+from vowelscope.speech.roles import OVERLAP
 
 SHORTEST_PAUSE_S = 0.25
 _LONGEST_PAUSE_S = 5.0  # a longer gap is a break, or holds speech that the transcript leaves out
@@ -29,8 +30,12 @@ class _Timing(NamedTuple):
 
 
 def utterance_sums(
-    conversation: Conversation, voices: Sequence[VoiceFrames], alignments: Sequence[Alignment | None]
+    conversation: Conversation,
+    voices: Sequence[VoiceFrames],
+    alignments: Sequence[Alignment | None],
+    talked_over: Sequence[np.ndarray],
 ) -> pd.DataFrame:
+    """A row per utterance. Frames that are `talked_over` count for its timing, but not for its sound."""
     clips = [conversation.clips[index] for index in conversation.own_turns]
     levels = [frame_levels_db(clip, frame_s=FRAME_S) for clip in clips]
     peak = np.percentile(np.concatenate([*levels, [-120]]), 95)
@@ -38,10 +43,13 @@ def utterance_sums(
     lowest_hz, highest_hz = _usual_range(np.concatenate([voice.f0_hz for voice in voices]))
     sounding = [_sounding(level > silence_db) for level in levels]
     timings = _timings(conversation, sounding)
-    answers = answer_parts(conversation.turns, conversation.participant)
+    answers = answer_parts([turn for turn in conversation.turns if turn.speaker != OVERLAP], conversation.participant)
 
     rows = []
-    for voice, timing, answer, alignment, level in zip(voices, timings, answers, alignments, levels, strict=True):
+    for heard, mixed, timing, answer, alignment, level in zip(
+        voices, talked_over, timings, answers, alignments, levels, strict=True
+    ):
+        voice = VoiceFrames(*(track[~mixed] for track in heard))
         f0_hz = voice.f0_hz[voice.f0_hz > 0].astype(float)
         usual = (f0_hz > lowest_hz) & (f0_hz < highest_hz)
         utterance = Utterance(
@@ -53,7 +61,7 @@ def utterance_sums(
             talk_s=timing.talk_s,
             pauses_s=timing.pauses_s,
             latency_s=timing.latency_s,
-            syllables=len(alignment.vowels) if alignment else _pulses(level, voice.f0_hz, silence_db),
+            syllables=len(alignment.vowels) if alignment else _pulses(level, heard.f0_hz, silence_db),
             aligned=bool(alignment),
             opens_answer=answer.opens,
             answer_words=answer.words,
@@ -93,8 +101,9 @@ def _timings(conversation: Conversation, sounding: Sequence[np.ndarray]) -> list
         latency_s = None
         if before and before.speaker == conversation.participant:
             gaps = np.append(gaps, starts[0] - own_end_s)
-        elif before and _LATENCY_RANGE_S[0] < starts[0] - before.end_s < _LATENCY_RANGE_S[1]:
-            latency_s = starts[0] - before.end_s
+        elif before and before.speaker != OVERLAP:  # speech over speech hides who stopped and who began
+            wait_s = starts[0] - before.end_s
+            latency_s = wait_s if _LATENCY_RANGE_S[0] < wait_s < _LATENCY_RANGE_S[1] else None
 
         pauses_s = gaps[(gaps >= SHORTEST_PAUSE_S) & (gaps <= _LONGEST_PAUSE_S)]
         timings.append(_Timing(talk_s, pauses_s, latency_s))

@@ -10,13 +10,13 @@ from vowelscope.common.workers import start_each, worker_count
 from vowelscope.inputs.phonetics import Alignment
 from vowelscope.measures.ceiling import fit_ceiling
 from vowelscope.measures.formants import Formants, measure, on_grid, unmeasured
-from vowelscope.speech.alignment import align, dictionary_share
+from vowelscope.speech.alignment import align, dictionary_share, is_english
 from vowelscope.speech.conversation import Conversation
+from vowelscope.speech.languages import LANGUAGES
 
 _CHECKED_UTTERANCES = 16
 _DOUBTFUL_FIT = -38.0
 _FIT_ADVANTAGE = 3.0
-_ENGLISH_SHARE = 0.7
 
 
 class Phonetics(NamedTuple):
@@ -44,8 +44,8 @@ def find_phonetics(conversation: Conversation, ceiling_hz: int | None) -> Phonet
     alignments = [conversation.alignments.get(index) for index in own]
     wanted = [position for position, text in enumerate(texts) if text and not alignments[position]]
     notices = []
-    if wanted and not _is_english(texts):
-        notices.append("There are no vowel tokens, because the transcript does not seem to be English.")
+    if wanted and not is_english(texts, conversation.language):
+        notices.append(_not_english(conversation.language))
     elif wanted:
         calls = [(clips[i], texts[i], starts_s[i]) for i in wanted]
         for position, alignment in zip(wanted, start_each(align, calls), strict=True):
@@ -59,6 +59,15 @@ def find_phonetics(conversation: Conversation, ceiling_hz: int | None) -> Phonet
     return Phonetics(alignments, *_formants(clips, alignments, starts_s, ceiling_hz), notices)
 
 
+def _not_english(language: str | None) -> str:
+    if language is None:
+        return "There are no vowel tokens, because the transcript does not seem to be English."
+    return (
+        f"There are no vowel tokens, because they need English and the speech was taken to be {LANGUAGES[language]}; "
+        "if that is wrong, give the language and analyse it again."
+    )
+
+
 def _formants(
     clips: Sequence[np.ndarray],
     alignments: Sequence[Alignment | None],
@@ -70,12 +79,6 @@ def _formants(
     ceiling_hz = ceiling_hz or fit_ceiling(spoken)
     found = start_each(measure, [(utterance, ceiling_hz) for utterance in spoken], per_task=8)
     return [formants or unmeasured(s.clip, s.vowels) for formants, s in zip(found, spoken, strict=True)], ceiling_hz
-
-
-def _is_english(texts: Sequence[str]) -> bool:
-    text = " ".join(texts)[:5000]
-    share = next(start_each(dictionary_share, [(text,)])) or 0.0
-    return len(text.split()) < 20 or share >= _ENGLISH_SHARE
 
 
 def _check_text_fits(

@@ -32,7 +32,7 @@ class Delivery(NamedTuple):
 def synthesise_interview(sex: str, delivery: Delivery, seed: int) -> tuple[np.ndarray, list[Turn]]:
     rng = np.random.default_rng(seed)
     onnxruntime.set_seed(seed)
-    voice = _voice(sex, delivery.centralisation)
+    voice = piper_voice(sex, delivery.centralisation)
     pieces: list[np.ndarray] = []
     turns: list[Turn] = []
 
@@ -45,7 +45,7 @@ def synthesise_interview(sex: str, delivery: Delivery, seed: int) -> tuple[np.nd
     for question, answers in _script():
         add(0.8, _question(question), "Interviewer", question)
         for index, text in enumerate(answers[rng.integers(len(answers))]):
-            spoken = _say(voice, text, delivery.slowness * rng.lognormal(0, 0.04))
+            spoken = say(voice, text, delivery.slowness * rng.lognormal(0, 0.04))
             add(
                 delivery.pause_s if index else delivery.latency_s,
                 change_voice(spoken, delivery.voice),
@@ -63,10 +63,10 @@ def _script() -> list[tuple[str, list[list[str]]]]:
 
 @cache
 def _question(text: str) -> np.ndarray:
-    return _say(_voice("interviewer", 0), text, 1.0)
+    return say(piper_voice("interviewer", 0), text, 1.0)
 
 
-def _say(voice: PiperVoice, text: str, slowness: float) -> np.ndarray:
+def say(voice: PiperVoice, text: str, slowness: float) -> np.ndarray:
     chunks = voice.synthesize(text, SynthesisConfig(length_scale=slowness))
     clip = soxr.resample(np.concatenate([chunk.audio_float_array for chunk in chunks]), voice.config.sample_rate, RATE)
     levels = frame_levels_db(clip, frame_s=0.01)
@@ -75,7 +75,7 @@ def _say(voice: PiperVoice, text: str, slowness: float) -> np.ndarray:
 
 
 @cache
-def _voice(role: str, centralisation: float) -> PiperVoice:
+def piper_voice(role: str, centralisation: float) -> PiperVoice:
     language, name, quality = _VOICES[role].split("-")
     file = f"en/{language}/{name}/{quality}/{_VOICES[role]}.onnx"
     config = PiperConfig.from_dict(

@@ -40,7 +40,7 @@ def join_fragments(turns: Sequence[Turn]) -> list[Turn]:
             and turn.start_s - last.end_s < _HESITATION_S
             and turn.end_s - last.start_s < _LONGEST_JOINED_S
         ):
-            joined[-1] = last._replace(end_s=turn.end_s)
+            joined[-1] = last._replace(end_s=turn.end_s, text=f"{last.text} {turn.text}".strip())
         else:
             joined.append(turn)
     return joined

@@ -1,18 +1,23 @@
 """Forced alignment of one utterance with PocketSphinx. It can crash, so it runs in a worker."""
 
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
 from pocketsphinx import Decoder
 
 from vowelscope.audio.samples import RATE, gain_to_level, to_pcm16
+from vowelscope.common.workers import start_each
 from vowelscope.inputs.phonetics import VOWELS, Alignment, Span
+from vowelscope.speech.languages import ENGLISH
 from vowelscope.speech.pronunciation import pronounce, spoken_words
 
 _FRAMES_PER_S = 100
 _SCORED_EVERY = 3
 _LEVEL_DBFS = -26.0
 _SHORTEST_WORD_S = 0.03
+_ENGLISH_SHARE = 0.7
+_FEWEST_TELLING_WORDS = 20
 _pronounced: set[str] = set()  # words added to this process's dictionary
 
 
@@ -39,6 +44,15 @@ def align(clip: np.ndarray, text: str, start_s: float = 0.0) -> Alignment | None
     except RuntimeError:
         return None
     return _read_alignment(decoder, lead / RATE)
+
+
+def is_english(texts: Sequence[str], language: str | None) -> bool:
+    """By the language where it is known, and else by the words. It waits for a worker."""
+    if language:
+        return language == ENGLISH
+    text = " ".join(texts)[:5000]
+    share = next(start_each(dictionary_share, [(text,)])) or 0.0
+    return len(text.split()) < _FEWEST_TELLING_WORDS or share >= _ENGLISH_SHARE
 
 
 def dictionary_share(text: str) -> float:

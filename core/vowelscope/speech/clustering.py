@@ -1,6 +1,6 @@
 """How many voices a recording has, and what each sounds like, from the embeddings of its cells."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import combinations
 
 import numpy as np
@@ -13,6 +13,7 @@ _TURNS = (0.5, 1, 5)
 _TURN_S, _TURN_SHARE = 2.0, 0.02  # a turn counts in full if it is this long, and this much of the recording
 _LONGEST_QUESTION_S = 15.0  # two sounds that alternate more slowly may be one person who has moved
 _THIRD_VOICE = 0.5  # most interviews have two people, so a third has to be clearly another
+_CLAIMING_SHARE = 0.25  # of a named speaker's cells
 _SURELY_SAME = 0.8
 _FIRST_GROUPS = 12
 _CLUSTERED_CELLS = 2000
@@ -29,6 +30,16 @@ def voice_centres(cells: np.ndarray, cell_s: float, assign: Callable[[np.ndarray
             return _unit(sums)
         centres = _unit(_joined(sums, *pair))
     return centres
+
+
+def named_centres(named: Sequence[np.ndarray], found: np.ndarray) -> np.ndarray:
+    """The centre of each named speaker's cells, and then those of the voices `found` that none of them has."""
+    centres = _unit(np.array([cells.sum(0) for cells in named]))
+    shares = [np.bincount((cells @ found.T).argmax(1), minlength=len(found)) / len(cells) for cells in named]
+    unclaimed = np.max(shares, 0) < _CLAIMING_SHARE
+    if len(named) > 1:
+        unclaimed &= (centres @ found.T).max(0) < _THIRD_VOICE
+    return np.vstack([centres, found[unclaimed]])
 
 
 def _first_groups(cells: np.ndarray) -> np.ndarray:

@@ -1,48 +1,74 @@
-"""Who speaks when, for inputs that do not say."""
+"""Who speaks when, for speech that the input does not name. It is judged in cells of an eighth of a second."""
 
 from collections.abc import Sequence
 from itertools import groupby, pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from vowelscope.audio.decoding import Audio
-from vowelscope.audio.samples import FRAME_S, frame_levels_db
+from vowelscope.audio.samples import FRAME_S, runs
+from vowelscope.common.progress import Progress
 from vowelscope.inputs.transcripts import Turn
-from vowelscope.speech.activity import join_fragments
-from vowelscope.speech.clustering import voice_centres
+from vowelscope.speech.channels import channel_leads
+from vowelscope.speech.clustering import named_centres, voice_centres
+from vowelscope.speech.downloads import DownloadError
+from vowelscope.speech.roles import OVERLAP
+from vowelscope.speech.segmenter import segment
 from vowelscope.speech.voice_encoder import bundled_voice_encoder
 
 _CELL_S = 0.125
 _WIDE_S, _NEAR_S = 0.75, 0.24  # on each side of a cell: to tell what a voice is like, and where it ends
 _TELLING_TURN_S = 0.8  # a word on its own says little about the voice, and such words resemble one another
 _SWITCH_COST = 0.6
-_CHANNEL_LEAD_DB = 20
 _CHANNEL_WEIGHT = 0.4  # so that the other microphone's noise, in a short pause, does not take the turn
+_SAME_AS_BEFORE = 0.08  # in doubt, an unnamed row goes on from the last named one
+_OVERLAP_CHANCE = 0.3
+_SHORTEST_OVERLAP_CELLS = 2
+_TOGETHER = -1  # in place of a voice's number
+_NO_DETECTOR = (
+    "Speech over speech may have been measured, because its detector could not be downloaded; "
+    "go online once and analyse the recording again."
+)
 
 
-def separate_voices(audio: Audio, turns: Sequence[Turn], *, may_cut: bool) -> list[Turn]:
-    """Names the speakers Voice 1, Voice 2, ... by how much they speak. With `may_cut`, a turn ends with its voice."""
-    edges = [_cell_edges(turn) for turn in turns]
-    likeness = (_by_channel if len(audio.channels) > 1 else _by_sound)(audio, edges)
-    pieces = []
-    for turn, times, scores in zip(turns, edges, _by_turn(likeness, edges), strict=True):
-        path = _steadiest_path(scores) if may_cut else [int(scores.sum(0).argmax())] * len(scores)
-        for voice, run in groupby(range(len(path)), path.__getitem__):
-            cells = list(run)
-            pieces.append((voice, turn._replace(start_s=float(times[cells[0]]), end_s=float(times[cells[-1] + 1]))))
-    spoken_s = np.bincount([voice for voice, _ in pieces], [turn.end_s - turn.start_s for _, turn in pieces])
-    rank = (-spoken_s).argsort().argsort()
-    named = [turn._replace(speaker=f"Voice {rank[voice] + 1}") for voice, turn in pieces]
-    return join_fragments(named) if may_cut else named
+class Separated(NamedTuple):
+    pieces: list[list[Turn]]  # of each stretch: it is cut where the voice changes
+    notices: list[str]
 
 
-def own_channels(audio: Audio, turns: Sequence[Turn]) -> dict[str | None, int]:
-    """Each speaker's microphone: the channel that leads while they speak."""
-    if len(audio.channels) == 1:
-        return {turn.speaker: 0 for turn in turns}
-    leads = _by_channel(audio, [np.array(turn[:2]) for turn in turns])
-    speakers = np.array([turn.speaker for turn in turns])
-    return {speaker: int(leads[speakers == speaker].sum(0).argmax()) for speaker in {t.speaker for t in turns}}
+class _Cells(NamedTuple):
+    """Of one stretch of speech."""
+
+    edges: np.ndarray  # in seconds
+    wide: np.ndarray  # (cells, size): what each sounds like, with a wide context
+    near: np.ndarray  # and with a near one
+    speaker: str | None
+
+    @property
+    def is_telling(self) -> bool:
+        return self.edges[-1] - self.edges[0] >= _TELLING_TURN_S
+
+
+def separate_voices(
+    audio: Audio, stretches: Sequence[Turn], progress: Progress, *, named: Sequence[Turn] = ()
+) -> Separated:
+    """Gives each stretch of speech to the speakers of the `named` turns that it sounds like.
+
+    Other voices are called Voice 1, Voice 2, ... by how much they speak, and two at once are called Overlap.
+    """
+    progress("Telling the voices apart", 0)
+    edges = [_cell_edges(stretch) for stretch in stretches]
+    if len(audio.channels) > 1 and not named:
+        leads = channel_leads(audio, [cell for times in edges for cell in pairwise(times)])
+        paths = [_steadiest_path(_CHANNEL_WEIGHT * scores) for scores in _by_stretch(leads, edges)]
+        return Separated(_pieces(edges, paths, []), [])
+    overlapped, notices = _overlapped(audio, edges, progress)
+    names = list(dict.fromkeys(turn.speaker for turn in named if turn.speaker))
+    paths = _by_sound(audio, stretches, named, names)
+    if not all(together.all() for together in overlapped):
+        paths = [np.where(together, _TOGETHER, path) for path, together in zip(paths, overlapped, strict=True)]
+    return Separated(_pieces(edges, paths, names), notices)
 
 
 def _cell_edges(turn: Turn) -> np.ndarray:
@@ -51,43 +77,94 @@ def _cell_edges(turn: Turn) -> np.ndarray:
     return edges
 
 
-def _by_turn(cells: np.ndarray, edges: Sequence[np.ndarray]) -> list[np.ndarray]:
+def _middles(edges: np.ndarray) -> np.ndarray:
+    return (edges[:-1] + edges[1:]) / 2
+
+
+def _by_stretch(cells: np.ndarray, edges: Sequence[np.ndarray]) -> list[np.ndarray]:
     return np.split(cells, np.cumsum([len(times) - 1 for times in edges[:-1]], dtype=int))
 
 
-def _by_channel(audio: Audio, edges: Sequence[np.ndarray]) -> np.ndarray:
-    peaks = [np.percentile(frame_levels_db(channel, frame_s=0.1), 98) for channel in audio.channels]
-    cells = [audio.cut(start, end) for times in edges for start, end in pairwise(times)]
-    levels = 10 * np.log10([np.square(cell).mean(1) + 1e-12 for cell in cells]) - peaks
-    return _CHANNEL_WEIGHT * ((levels - levels.max(1, keepdims=True)) / _CHANNEL_LEAD_DB).clip(-1)
+def _overlapped(audio: Audio, edges: Sequence[np.ndarray], progress: Progress) -> tuple[list[np.ndarray], list[str]]:
+    """For each stretch, the cells in which two people talk at once."""
+    moments_s = np.concatenate([_middles(times) for times in edges])
+    try:
+        together = segment(audio.mixed(), moments_s, progress).overlap > _OVERLAP_CHANCE
+    except DownloadError:
+        return _by_stretch(np.zeros(len(moments_s), bool), edges), [_NO_DETECTOR]
+    for start, stop in runs(together):
+        together[start:stop] = stop - start >= _SHORTEST_OVERLAP_CELLS
+    return _by_stretch(together, edges), []
 
 
-def _by_sound(audio: Audio, edges: Sequence[np.ndarray]) -> np.ndarray:
-    """(cells, voices): how much each cell sounds like each voice."""
-    wide, near = zip(*(_embedded_cells(audio, times) for times in edges), strict=True)
-    telling = [index for index, times in enumerate(edges) if times[-1] - times[0] >= _TELLING_TURN_S]
-    if not telling:
-        return np.ones((sum(map(len, near)), 1))
+def _by_sound(audio: Audio, stretches: Sequence[Turn], named: Sequence[Turn], names: Sequence[str]) -> list[np.ndarray]:
+    """For each stretch, the voice of each cell. The named voices come first."""
+    unnamed = [_embedded(audio, stretch) for stretch in stretches]
+    examples = [_embedded(audio, turn) for turn in named]
+    centres = _centres(sorted([*unnamed, *examples], key=lambda cells: cells.edges[0]), names)
+    named_starts_s = [turn.start_s for turn in named]
+    paths = []
+    for cells in unnamed:
+        scores = cells.near @ centres.T
+        before = int(np.searchsorted(named_starts_s, cells.edges[0]))
+        if before:
+            scores[:, names.index(named[before - 1].speaker)] += _SAME_AS_BEFORE
+        paths.append(_steadiest_path(scores))
+    return paths
+
+
+def _centres(stretches: Sequence[_Cells], names: Sequence[str]) -> np.ndarray:
+    """(voices, size): what each voice sounds like."""
+    telling = [cells for cells in stretches if cells.is_telling]
 
     def assign(centres: np.ndarray) -> np.ndarray:
-        return np.concatenate([_steadiest_path(near[index] @ centres.T) for index in telling])
+        return np.concatenate([_steadiest_path(cells.near @ centres.T) for cells in telling])
 
-    return np.concatenate(near) @ voice_centres(np.concatenate([wide[index] for index in telling]), _CELL_S, assign).T
+    if telling:
+        found = voice_centres(np.concatenate([cells.wide for cells in telling]), _CELL_S, assign)
+    else:
+        found = stretches[0].wide[:1]
+    if not names:
+        return found
+    return named_centres([np.concatenate([c.wide for c in stretches if c.speaker == name]) for name in names], found)
 
 
-def _embedded_cells(audio: Audio, times: np.ndarray) -> list[np.ndarray]:
-    """With a wide context, and with a near one."""
-    middles = (times[:-1] + times[1:])[:, None] / 2 - times[0]
-    stretches = np.concatenate([middles + np.array([-reach, reach]) for reach in (_WIDE_S, _NEAR_S)])
-    return np.split(bundled_voice_encoder().embed_stretches(audio.cut(times[0], times[-1])[0], stretches), 2)
+def _embedded(audio: Audio, turn: Turn) -> _Cells:
+    edges = _cell_edges(turn)
+    middles = _middles(edges)[:, None] - turn.start_s
+    contexts = np.concatenate([middles + np.array([-reach, reach]) for reach in (_WIDE_S, _NEAR_S)])
+    clip = audio.cut(turn.start_s, turn.end_s).sum(0)
+    wide, near = np.split(bundled_voice_encoder().embed_stretches(clip, contexts), 2)
+    return _Cells(edges, wide, near, turn.speaker)
 
 
-def _steadiest_path(scores: np.ndarray) -> list[int]:
+def _steadiest_path(scores: np.ndarray) -> np.ndarray:
     """Viterbi: the best voice for each cell, when changing voice has a cost."""
     totals = [scores[0]]
     for row in scores[1:]:
         totals.append(row + np.maximum(totals[-1], totals[-1].max() - _SWITCH_COST))
     path = [int(totals[-1].argmax())]
     for total in totals[-2::-1]:
-        path.append(path[-1] if total[path[-1]] >= total.max() - _SWITCH_COST else int(total.argmax()))
-    return path[::-1]
+        stays = total[path[-1]] >= total.max() - _SWITCH_COST
+        path.append(path[-1] if stays else int(total.argmax()))
+    return np.array(path[::-1])
+
+
+def _pieces(edges: Sequence[np.ndarray], paths: Sequence[np.ndarray], names: Sequence[str]) -> list[list[Turn]]:
+    speakers = _speaker_names(edges, paths, names)
+    pieces: list[list[Turn]] = []
+    for times, path in zip(edges, paths, strict=True):
+        pieces.append([])
+        for voice, run in groupby(range(len(path)), path.__getitem__):
+            cells = list(run)
+            pieces[-1].append(Turn(float(times[cells[0]]), float(times[cells[-1] + 1]), speakers[voice], ""))
+    return pieces
+
+
+def _speaker_names(edges: Sequence[np.ndarray], paths: Sequence[np.ndarray], names: Sequence[str]) -> dict[int, str]:
+    voices = np.concatenate(paths)
+    lengths_s = np.concatenate([np.diff(times) for times in edges])
+    others = sorted(set(voices[voices >= len(names)].tolist()), key=lambda voice: -lengths_s[voices == voice].sum())
+    numbered = [f"Voice {number}" for number in range(1, len(names) + len(others) + 1)]
+    free = [name for name in numbered if name not in names]
+    return {_TOGETHER: OVERLAP} | dict(enumerate(names)) | dict(zip(others, free, strict=False))

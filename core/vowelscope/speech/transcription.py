@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import NamedTuple
 
 import numpy as np
 from faster_whisper import BatchedInferencePipeline, WhisperModel
 
 from vowelscope.audio.samples import RATE, gain_to_level
-from vowelscope.common.errors import NoWordsError
 from vowelscope.common.progress import Progress
 from vowelscope.common.workers import worker_count
+from vowelscope.inputs.phonetics import Span
+from vowelscope.speech.activity import find_speech
+from vowelscope.speech.languages import ENGLISH
 from vowelscope.speech.whisper_model import whisper
 
 _PACK = 30 * RATE  # Whisper's cost is per 30 s, however little of it is speech
@@ -23,38 +24,62 @@ _LEVEL_DBFS = -24.0
 _ENGLISH_CHANCE = 0.15  # low, since an accent draws the guess towards the speaker's first language
 
 
-class _Heard(NamedTuple):
-    text: str
-    wordless_s: float  # at the end
+def spoken_language(clips: Sequence[np.ndarray], progress: Progress) -> str:
+    """Whisper's code for it, from the fullest 25 s. Raises NoWordsError where Whisper cannot be had."""
+    pieces = [piece for clip in clips for _, piece in _at_most_a_pack(clip)]
+    fullest = max(_packs(pieces), key=lambda pack: sum(map(len, pack)))
+    likeliest, _, chances = whisper(progress).detect_language(_joined([fullest]))
+    return ENGLISH if dict(chances)[ENGLISH] >= _ENGLISH_CHANCE else likeliest
 
 
-def transcribe(clips: Sequence[np.ndarray], progress: Progress) -> list[str]:
-    """Only speech goes in, because Whisper invents words for silence."""
+def transcribe(clips: Sequence[np.ndarray], language: str, progress: Progress) -> list[list[Span]]:
+    """Each clip's words, timed from its start. Only speech may go in, because Whisper invents words for silence."""
     model = whisper(progress)
     progress("Transcribing", 0)
-    _, _, chances = model.detect_language(_joined([max(_packs(clips), key=lambda pack: sum(map(len, pack)))]))
-    if dict(chances)["en"] < _ENGLISH_CHANCE:
-        raise NoWordsError(
-            "There are no words or vowel tokens, because the speech does not seem to be English.", final=True
-        )
-    heard = _transcribe_all(model, clips, lambda stage, done: progress(stage, 0.9 * done))
-    for _ in range(_RETRIES):  # Whisper sometimes stops before a pack's last words
-        skipped = [index for index, utterance in enumerate(heard) if utterance.wordless_s > _WORDLESS_S]
+    pieces = [(index, start_s, piece) for index, clip in enumerate(clips) for start_s, piece in _at_most_a_pack(clip)]
+    heard = _with_retries(model, language, [piece for _, _, piece in pieces], progress)
+    words: list[list[Span]] = [[] for _ in clips]
+    for (index, start_s, _), own in zip(pieces, heard, strict=True):
+        words[index] += [word.shifted(start_s) for word in own]
+    return words
+
+
+def _at_most_a_pack(clip: np.ndarray) -> list[tuple[float, np.ndarray]]:
+    """A clip that is too long for Whisper, as its stretches of speech with their starts."""
+    if len(clip) <= _FILL:
+        return [(0.0, clip)]
+    stretches = find_speech(clip).tolist() or [(0.0, _FILL / RATE)]
+    return [(start_s, clip[round(start_s * RATE) : round(end_s * RATE)]) for start_s, end_s in stretches]
+
+
+def _with_retries(
+    model: WhisperModel, language: str, clips: Sequence[np.ndarray], progress: Progress
+) -> list[list[Span]]:
+    """Whisper sometimes stops before a pack's last words."""
+    heard = _transcribe_all(model, language, clips, lambda stage, done: progress(stage, 0.9 * done))
+    for _ in range(_RETRIES):
+        skipped = [index for index, clip in enumerate(clips) if len(clip) / RATE - _reach(heard[index]) > _WORDLESS_S]
         if 0 < len(skipped) < len(clips):
-            again = _transcribe_all(model, [clips[i] for i in skipped], lambda stage, _: progress(stage, 0.9))
+            again = _transcribe_all(model, language, [clips[i] for i in skipped], lambda stage, _: progress(stage, 0.9))
             for index, retried in zip(skipped, again, strict=True):
-                heard[index] = min(heard[index], retried, key=lambda attempt: attempt.wordless_s)
-    return [utterance.text for utterance in heard]
+                heard[index] = max(heard[index], retried, key=_reach)
+    return heard
 
 
-def _transcribe_all(model: WhisperModel, clips: Sequence[np.ndarray], progress: Progress) -> list[_Heard]:
+def _reach(words: Sequence[Span]) -> float:
+    return words[-1].end_s if words else 0.0
+
+
+def _transcribe_all(
+    model: WhisperModel, language: str, clips: Sequence[np.ndarray], progress: Progress
+) -> list[list[Span]]:
     packs = list(_packs(clips))
     count = min(len(packs), worker_count() * -(-len(packs) // (_PACKS_PER_BATCH * worker_count())))
     batches = [packs[len(packs) * index // count : len(packs) * (index + 1) // count] for index in range(count)]
-    heard: list[_Heard] = []
+    heard: list[list[Span]] = []
     threads = ThreadPoolExecutor(worker_count())
     try:
-        for utterances in threads.map(lambda batch: _transcribe_batch(model, batch), batches):
+        for utterances in threads.map(lambda batch: _transcribe_batch(model, language, batch), batches):
             heard += utterances
             progress("Transcribing", len(heard) / len(clips))
     finally:
@@ -68,7 +93,7 @@ def _packs(clips: Sequence[np.ndarray]) -> Iterator[list[np.ndarray]]:
         if pack and sum(len(held) + _GAP for held in pack) + len(clip) > _FILL:
             yield pack
             pack = []
-        pack.append(clip[:_PACK])
+        pack.append(clip)
     yield pack
 
 
@@ -84,23 +109,23 @@ def _joined(packs: Sequence[Sequence[np.ndarray]]) -> np.ndarray:
     return samples * np.float32(gain_to_level(clips, _LEVEL_DBFS))
 
 
-def _transcribe_batch(model: WhisperModel, packs: Sequence[Sequence[np.ndarray]]) -> list[_Heard]:
+def _transcribe_batch(model: WhisperModel, language: str, packs: Sequence[Sequence[np.ndarray]]) -> list[list[Span]]:
     starts = _starts(packs) / RATE
     ends = starts + [len(clip) / RATE for pack in packs for clip in pack]
     last_ends = ends[np.cumsum([len(pack) for pack in packs]) - 1]
     segments, _ = BatchedInferencePipeline(model).transcribe(
         _joined(packs),
-        language="en",
+        language=language,
         beam_size=1,
         max_new_tokens=200,
         word_timestamps=True,
         clip_timestamps=[{"start": index * _PACK / RATE, "end": end} for index, end in enumerate(last_ends)],
     )
-    texts, reached = [""] * len(starts), starts.copy()
+    words: list[list[Span]] = [[] for _ in starts]
     for word in (word for segment in segments for word in segment.words or ()):
         # A word's start takes in the pause before it, so its end is the better guide.
         at = max((word.start + word.end) / 2, word.end - 0.15)
         index = int(np.maximum(starts - at, at - ends).argmin())
-        texts[index] += word.word
-        reached[index] = word.end
-    return [_Heard(text.strip(), wordless_s) for text, wordless_s in zip(texts, ends - reached, strict=True)]
+        start_s, end_s = np.clip([word.start, word.end], starts[index], ends[index]) - starts[index]
+        words[index].append(Span(word.word, float(start_s), float(end_s)))
+    return words

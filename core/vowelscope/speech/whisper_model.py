@@ -1,32 +1,41 @@
 """Whisper's weights: downloaded and converted once, then read from the cache."""
 
-import tempfile
-from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from threading import Lock
 
 import ctranslate2
 import numpy as np
 from faster_whisper import WhisperModel
-from filelock import FileLock
 
 from vowelscope.audio.samples import RATE
 from vowelscope.common.errors import NoWordsError
-from vowelscope.common.locations import cache_folder
 from vowelscope.common.progress import Progress
 from vowelscope.common.workers import worker_count
+from vowelscope.speech.downloads import DownloadError, Published, installed
 
-_REPOSITORY = "openai/whisper-base"
-_DOWNLOAD_BYTES = 295e6  # only for the progress bar
+WHISPER = Published(
+    name="Whisper",
+    repository="openai/whisper-base",
+    revision="e37978b90ca9030d5170a5c07aadb050351a65bb",
+    files=["*.json", "*.txt", "model.safetensors"],
+    size_bytes=295e6,
+    folder="whisper-base-int8",
+)
+_loading = Lock()  # so that the recordings of a batch share one copy
 
 
 def whisper(progress: Progress) -> WhisperModel:
-    folder = cache_folder() / "whisper-base-int8"
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(folder.with_suffix(".lock")):
-        if not folder.is_dir():
-            _install(folder, progress)
+    """Raises NoWordsError if Whisper is not on this machine and cannot be fetched."""
+    try:
+        folder = installed(WHISPER, progress, _convert)
+    except DownloadError as error:
+        raise NoWordsError(
+            "There are no words, because Whisper could not be downloaded; "
+            "go online once and analyse the recording again."
+        ) from error
+    with _loading:
         return _load(folder)
 
 
@@ -45,28 +54,10 @@ def _on_device(folder: Path, device: str) -> WhisperModel:
     return WhisperModel(str(folder), device, compute_type="int8", cpu_threads=1, num_workers=worker_count())
 
 
-def _install(folder: Path, progress: Progress) -> None:
-    from huggingface_hub import snapshot_download
+def _convert(published: Path, converted: Path) -> None:
+    from transformers.utils import logging
 
-    with tempfile.TemporaryDirectory(dir=folder.parent) as scratch, ThreadPoolExecutor(1) as thread:
-        published, converted = Path(scratch) / "published", Path(scratch) / "converted"
-        files = ["*.json", "*.txt", "model.safetensors"]
-        download = thread.submit(snapshot_download, _REPOSITORY, local_dir=published, allow_patterns=files)
-        while wait([download], 0.5).not_done:
-            progress("Downloading Whisper, once", min(_bytes_in(published) / _DOWNLOAD_BYTES, 1))
-        if download.exception():
-            raise NoWordsError(
-                "There are no words, because Whisper could not be downloaded; "
-                "go online once and analyse the recording again."
-            ) from download.exception()
-        progress("Preparing Whisper, once", 0)
-        converter = ctranslate2.converters.TransformersConverter(str(published), copy_files=["tokenizer.json"])
-        converter.convert(str(converted), quantization="int8")
-        converted.rename(folder)
-
-
-def _bytes_in(folder: Path) -> int:
-    try:
-        return sum(file.stat().st_size for file in folder.rglob("*"))
-    except FileNotFoundError:  # a finished part was renamed
-        return 0
+    logging.disable_progress_bar()
+    logging.set_verbosity_error()
+    converter = ctranslate2.converters.TransformersConverter(str(published), copy_files=["tokenizer.json"])
+    converter.convert(str(converted), quantization="int8")

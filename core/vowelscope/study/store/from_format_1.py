@@ -89,6 +89,7 @@ class _Migration:
         encoder = self.encoder if overview["has_audio"] else RELEASED_ENCODER
         scoring = self._scoring(record, details.pop("scoring"), encoder)
         reasons = " ".join(details.pop("spoiled").values())
+        details["chosen_by"] = "most" if details["participant"] == "Voice 1" else "name"
         details["faults"] = [fault for fault, words in _FAULTS.items() if words in reasons]
         if labels.person and labels.person.casefold() != person.code.casefold():
             moved = f"This was filed under {labels.person} with another sex, so it is now {person.code}'s; check which."

@@ -39,6 +39,11 @@ class Record:
     provenance: Provenance
     revision: int  # rises with each new analysis
 
+    @property
+    def awaits_voice(self) -> bool:
+        """It has no analysis until the user says who the participant is."""
+        return self.revision == 0
+
 
 def folded(code: str) -> str:
     """One person, however the code was typed."""
@@ -54,6 +59,10 @@ class Register:
 
     def all(self) -> list[Record]:
         return self._records("TRUE")
+
+    def analysed(self) -> list[Record]:
+        """All but those that await a choice of voice."""
+        return self._records("revision > 0")
 
     def named(self, name: str) -> Record | None:
         return next(iter(self._records("name = ?", name)), None)
