@@ -29,7 +29,10 @@ class Delivery(NamedTuple):
     centralisation: float  # how far every vowel moves towards schwa
 
 
-def synthesise_interview(sex: str, delivery: Delivery, seed: int) -> tuple[np.ndarray, list[Turn]]:
+def synthesise_interview(
+    sex: str, delivery: Delivery, seed: int, questions: int | None = None
+) -> tuple[np.ndarray, list[Turn]]:
+    """The sound and the turns of the script's first `questions`, or of all."""
     rng = np.random.default_rng(seed)
     onnxruntime.set_seed(seed)
     voice = piper_voice(sex, delivery.centralisation)
@@ -42,16 +45,12 @@ def synthesise_interview(sex: str, delivery: Delivery, seed: int) -> tuple[np.nd
         pieces.append(clip * gain_to_level([clip], -27 + rng.normal(0, 1)))
         turns.append(Turn(start, start + len(clip) / RATE, speaker, text))
 
-    for question, answers in _script():
+    for question, answers in _script()[:questions]:
         add(0.8, _question(question), "Interviewer", question)
         for index, text in enumerate(answers[rng.integers(len(answers))]):
             spoken = say(voice, text, delivery.slowness * rng.lognormal(0, 0.04))
-            add(
-                delivery.pause_s if index else delivery.latency_s,
-                change_voice(spoken, delivery.voice),
-                "Participant",
-                text,
-            )
+            gap_s = delivery.pause_s if index else delivery.latency_s
+            add(gap_s, change_voice(spoken, delivery.voice), "Participant", text)
     samples = np.concatenate([*pieces, np.zeros(RATE)])
     return (samples + rng.normal(0, 10 ** (_ROOM_NOISE_DBFS / 20), len(samples))).astype(np.float32), turns
 
@@ -85,7 +84,8 @@ def piper_voice(role: str, centralisation: float) -> PiperVoice:
     lookup = next(node for node in model.graph.node if node.op_type == "Gather" and node.input[1] == "input")
     stored = next(tensor for tensor in model.graph.initializer if tensor.name == lookup.input[0])
     phonemes = onnx.numpy_helper.to_array(stored).copy()
-    vowels, schwa = [config.phoneme_id_map[vowel][0] for vowel in _FULL_VOWELS], config.phoneme_id_map["ə"][0]
+    vowels = [config.phoneme_id_map[vowel][0] for vowel in _FULL_VOWELS]
+    schwa = config.phoneme_id_map["ə"][0]
     phonemes[vowels] += centralisation * (phonemes[schwa] - phonemes[vowels])
     stored.CopyFrom(onnx.numpy_helper.from_array(phonemes, stored.name))
     options = onnxruntime.SessionOptions()
