@@ -15,6 +15,7 @@ import numpy as np
 from vowelscope.analysis.settings import Provenance, Settings
 from vowelscope.audio.conditions import find_faults
 from vowelscope.audio.samples import Codec, encode
+from vowelscope.audio.setup import describe_setup
 from vowelscope.common.progress import Progress, silent, within
 from vowelscope.common.sex import Sex
 from vowelscope.measures.vowel_tokens import find_phonetics, no_phonetics
@@ -34,8 +35,9 @@ def analyze_conversation(
     identity: Identity | None = None,
     progress: Progress = silent,
     on_preview: Callable[[Analysis], object] | None = None,
+    with_voices: bool = False,
 ) -> Analysis:
-    """`on_preview` gets all that needs no words, before transcription starts."""
+    """`on_preview` gets all that needs no words, before transcription starts. `with_voices` takes voice prints."""
     speech = [conversation.clips[index] for index in conversation.own_turns]
     identity = identity or identity_alone(conversation.id, provenance)
     networks_done = 0.25 if conversation.awaits_words else 0.7
@@ -50,11 +52,13 @@ def analyze_conversation(
         clips = background.submit(_encoded, conversation.clips, settings.codec)
 
         from vowelscope.analysis.scoring import heard_and_scored
-        from vowelscope.analysis.tabulation import bare_analysis, with_speech
+        from vowelscope.analysis.tabulation import bare_analysis, voices_table, with_speech
 
         analysis = bare_analysis(conversation, sex, provenance)
         analysis = heard_and_scored(analysis, speech, settings.model, identity, within(progress, 0, networks_done))
-        analysis = replace(analysis, faults=find_faults(speech), clips=clips.result())
+        analysis = replace(analysis, faults=find_faults(speech), setup=describe_setup(speech), clips=clips.result())
+        if with_voices:
+            analysis = replace(analysis, voices=voices_table(conversation))
 
         if conversation.awaits_words:
             if on_preview:

@@ -9,10 +9,12 @@ import pandas as pd
 
 from vowelscope.analysis.settings import Provenance
 from vowelscope.audio.conditions import Fault
+from vowelscope.audio.setup import Setup
 from vowelscope.common.errors import VowelscopeError
 from vowelscope.common.plain_data import plain
 from vowelscope.common.sex import Sex
 from vowelscope.inputs.phonetics import Alignment, Span
+from vowelscope.inputs.transcripts import Turn
 from vowelscope.measures.definitions import DEFINITIONS, measure_speech
 from vowelscope.measures.evidence import Measure, Speech
 from vowelscope.measures.windows import WINDOW_MEASURES, window_measures
@@ -81,6 +83,7 @@ class Analysis:
     participant: str = "Participant"
     chosen_by: Evidence = "role"
     language: str | None = None  # Whisper's code, where the user gave it or Whisper found it
+    one_microphone: bool = True
     turns: pd.DataFrame = _table("start_s", "end_s", "speaker", "text")  # everyone's
     voices: pd.DataFrame = _table(*Voice._fields)  # only in a study, since voice prints are health data
     segments: pd.DataFrame = _table("utterance", "start_s", "predicted")
@@ -90,6 +93,7 @@ class Analysis:
     sums: pd.DataFrame = _table()  # a row per utterance, from which the measures follow
     measures: Mapping[str, Measure] = field(default_factory=dict)
     faults: Sequence[Fault] = ()
+    setup: Setup | None = None  # how it was recorded
     gain: float = 1.0  # that brought the speech to the model's level
     ceiling_hz: int | None = None
     notices: Sequence[str] = ()
@@ -130,6 +134,9 @@ class Analysis:
     def rates_from_words(self) -> bool:
         """Otherwise syllables were counted as peaks of intensity, which compare only with their like."""
         return self.has_audio and bool(self.sums["aligned_s"].sum() >= _ALIGNED_SHARE * self.sums["talk_s"].sum())
+
+    def all_turns(self) -> list[Turn]:
+        return [Turn(*row) for row in self.turns[list(Turn._fields)].itertuples(index=False)]
 
     def voice_print(self, speaker: str) -> bytes:
         """Empty outside a study, and for a voice that says too little or is named as an interviewer's."""

@@ -18,6 +18,7 @@ from vowelscope.measures.utterance_sums import utterance_sums
 from vowelscope.measures.vowel_tokens import Phonetics
 from vowelscope.speech.conversation import Conversation
 from vowelscope.speech.overlap import talked_over
+from vowelscope.speech.voice_prints import describe_voices, printed_names
 
 
 def bare_analysis(conversation: Conversation, sex: Sex | None, provenance: Provenance) -> Analysis:
@@ -50,6 +51,11 @@ def with_hearing(analysis: Analysis, heard: Sequence[Heard], encoder: str) -> An
     )
 
 
+def voices_table(conversation: Conversation) -> pd.DataFrame:
+    printed = printed_names(conversation.turns, conversation.participant)
+    return pd.DataFrame(describe_voices(conversation.turns, conversation.clips, printed))
+
+
 def with_speech(
     analysis: Analysis, conversation: Conversation, voices: Sequence[VoiceFrames], phonetics: Phonetics
 ) -> Analysis:
@@ -74,6 +80,7 @@ def with_speech(
         analysis,
         participant=conversation.participant,
         chosen_by=conversation.chosen_by,
+        one_microphone=conversation.one_microphone,
         language=conversation.language,
         turns=turns,
         utterances=analysis.utterances.assign(text=turns["text"].to_numpy()[conversation.own_turns]),

@@ -13,7 +13,7 @@ from vowelscope.inputs.transcripts import Transcript, Turn
 from vowelscope.speech import roles
 from vowelscope.speech.channels import own_clips
 from vowelscope.speech.listener import Listener
-from vowelscope.speech.participant import find_participant, named
+from vowelscope.speech.participant import find_participant
 from vowelscope.speech.turns import find_turns
 from vowelscope.speech.voice_prints import NOBODY, KnownVoices
 
@@ -88,11 +88,6 @@ def find_conversation(
         error.conversation = conversation
         raise error
     return replace(conversation, awaits_words=lacks_words(conversation))
-
-
-def choose_participant(turns: Sequence[Turn], wanted: str, file_name: str) -> str:
-    """The wanted speaker's name as the turns spell it. Raises SpeakerChoiceError if nobody has it."""
-    return named(wanted, list(roles.speaking_times(turns)), file_name)
 
 
 def lacks_words(conversation: Conversation) -> bool:

@@ -35,7 +35,7 @@ def find_participant(
     if isinstance(wanted, roles.Rule):
         return Choice(names[0], wanted.value, turns)
     if wanted:
-        return Choice(named(wanted, names, file_name), "name", turns)
+        return Choice(named(wanted, turns, file_name), "name", turns)
     if name := roles.by_role(names):
         return Choice(name, "role", turns)
     candidates = [name for name in names if not roles.is_interviewer(name)]
@@ -45,14 +45,15 @@ def find_participant(
     if known.person or known.clinicians:
         prints = {name: voice_print(_clips_of(name, turns, clips)) for name in candidates}
         name, evidence = by_known_voice(prints, known)
-        if name and prints[name]:
+        if name:
             return Choice(name, evidence, turns)
     name, turns = _by_what_is_said(turns, clips, listener)
     return Choice(name if name in candidates else "", "questions", turns)
 
 
-def named(wanted: str, names: Sequence[str], file_name: str) -> str:
+def named(wanted: str, turns: Sequence[Turn], file_name: str) -> str:
     """The speaker's name as the recording spells it. Raises SpeakerChoiceError if nobody has it."""
+    names = list(roles.speaking_times(turns))
     for name in names:
         if name.casefold() == wanted.strip().casefold():
             return name

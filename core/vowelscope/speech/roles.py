@@ -23,6 +23,7 @@ EVIDENCE: dict[Evidence, str] = {  # each goes on from "Voice 2 is measured, bec
     "most": "that voice speaks most; nothing else shows that it is the participant's",
     "all": "the recording was given as one person's",
 }
+INFERRED: tuple[Evidence, ...] = ("known_voice", "known_clinician", "questions", "most")  # nobody has vouched for these
 OVERLAP = "Overlap"  # in place of a speaker, where two talk at once
 FIRST_VOICE = "Voice 1"
 _EVERYONE = "All speakers"

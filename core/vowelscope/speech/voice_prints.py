@@ -8,17 +8,19 @@ import numpy as np
 
 from vowelscope.audio.samples import RATE
 from vowelscope.inputs.transcripts import Turn
-from vowelscope.speech.roles import Evidence, speaking_times
+from vowelscope.speech.roles import Evidence, is_interviewer, speaking_times
 
 # Cosines, set by `python -m benchmarks.voice_prints DATA --tune`.
 SAME_PERSON = 0.47
 _SAME_CLINICIAN = 0.65  # higher, since a patient is tried against every clinician, and a false match picks the doctor
+_SAME_IN_ONE_RECORDING = 0.8
 _LEAD = 0.2  # over the recording's other voices
 _SHORTEST_CLIP_S = 0.8
 _LONGEST_CLIP_S = 4.0
 _LEAST_SPEECH_S = 2.0
 _QUIETEST_PIECE = 0.2  # of the amplitude of the clip's loudest
 _MOST_CLIPS = 12
+_MOST_PRINTS = 6
 _MOST_CANDIDATES = 5
 _TYPICAL_CLIP_S = (2.5, 12.0)  # long enough to know a voice by, and short enough to hear out
 _STORED_AS = "<f2"
@@ -60,6 +62,12 @@ def describe_voices(turns: Sequence[Turn], clips: Sequence[np.ndarray], printed:
     return voices
 
 
+def printed_names(turns: Sequence[Turn], participant: str) -> list[str]:
+    """Whose prints a study keeps: the participant's, and those of the main speakers whose name gives no role."""
+    others = [name for name in speaking_times(turns) if not is_interviewer(name)]
+    return [participant, *others[:_MOST_PRINTS]]
+
+
 def voice_print(clips: Sequence[np.ndarray]) -> bytes:
     """From clips spread over the recording. Empty where they hold under two seconds of phrases."""
     telling = _spread([clip for clip in clips if len(clip) >= _SHORTEST_CLIP_S * RATE], _MOST_CLIPS)
@@ -88,6 +96,11 @@ def is_unlike(voice: bytes, earlier: Sequence[bytes]) -> bool:
     return bool(voice) and any(earlier) and likeness(voice, earlier) < SAME_PERSON
 
 
+def is_same_recorded_voice(first: bytes, second: bytes) -> bool:
+    """Of two prints from one recording, which differ only in where its turns were cut."""
+    return likeness(first, [second]) >= _SAME_IN_ONE_RECORDING
+
+
 def by_known_voice(prints: Mapping[str, bytes], known: KnownVoices) -> tuple[str, Evidence]:
     """The voice that is clearly the person's, or the one left when the clinicians' are gone; else no name."""
     as_person = {name: likeness(voice, known.person) for name, voice in prints.items()}
@@ -98,7 +111,7 @@ def by_known_voice(prints: Mapping[str, bytes], known: KnownVoices) -> tuple[str
             return name, "known_voice"
     clinicians = [alike for alike in as_clinician.values() if alike >= _SAME_CLINICIAN]
     others = [name for name, alike in as_clinician.items() if alike < _SAME_CLINICIAN]
-    if clinicians and len(others) == 1 and min(clinicians) - as_clinician[others[0]] >= _LEAD:
+    if clinicians and len(others) == 1 and prints[others[0]] and min(clinicians) - as_clinician[others[0]] >= _LEAD:
         return others[0], "known_clinician"
     return "", "known_voice"
 

@@ -13,8 +13,10 @@ import pandas as pd
 
 from vowelscope.analysis.result import Analysis
 from vowelscope.analysis.settings import Provenance
-from vowelscope.common.errors import RemovedError, VowelscopeError
+from vowelscope.analysis.waiting import Waiting
+from vowelscope.common.errors import RemovedError, SpeakerChoiceError, VowelscopeError
 from vowelscope.inputs.labels import Labels
+from vowelscope.speech.voice_prints import KnownVoices
 from vowelscope.study.copies import copies_of
 from vowelscope.study.edits import merged
 from vowelscope.study.filing import added_to, check_sex, person_for, relabel
@@ -22,15 +24,20 @@ from vowelscope.study.rescoring import refresh
 from vowelscope.study.revising import revise
 from vowelscope.study.store import Record, Study
 from vowelscope.study.store.register import folded
+from vowelscope.study.voices import is_held, known_voices, take_prints
 
 
 class Outcome(NamedTuple):
-    """Of one file: its analysis as it is stored, or its error. `fresh` is false where the study had it already."""
+    """Of one file: its analysis as it is stored, or its error. `fresh` is false where the study had it already.
+
+    One that has both an error and a record waits in the study for a choice of voice.
+    """
 
     analysis: Analysis | None = None
     error: VowelscopeError | None = None
     fresh: bool = True
     record: Record | None = None
+    held: bool = False  # its voice is unlike its person's at other visits
 
 
 class Arrival:
@@ -65,6 +72,29 @@ class Arrival:
                 check_sex(person, self._name, labels)
             return False
 
+    def known_voices(self) -> KnownVoices:
+        """Of the person that it is given as, and of the study's clinicians."""
+        study = self._study
+        code = self._labels(self._target.id if self._target else study.register.free_name(self._name)).person
+        person = study.register.person(code) if code else self._target.person if self._target else None
+        if person:
+            visits = [visit for visit in study.register.of_person(person) if not visit.awaits_voice]
+            take_prints(study, [visit for visit in visits if not study.analyses.overview(visit).voice_print])
+        return known_voices(study, person)
+
+    def wait(self, waiting: Waiting) -> Outcome:
+        """Stores a recording whose participant is not known, but never in place of an analysis."""
+        study = self._study
+        error = SpeakerChoiceError(waiting.question, tuple(voice.name for voice in waiting.voices))
+        with study.writing():
+            seen = self._target or self._stored_copy(waiting.provenance)
+            if seen and not study.record(seen).awaits_voice:
+                return Outcome(error=error)
+            record = self._relabelled(seen) if seen else self._file(waiting.provenance, waiting.duration_s)
+            study.register.set_provenance(record, waiting.provenance)
+            study.voices.put_waiting(record, waiting)
+            return Outcome(error=error, record=study.record(record))
+
     def preview(self, analysis: Analysis) -> None:
         """Stores all that needs no words, but never in place of an earlier analysis."""
         with self._study.writing():
@@ -97,7 +127,7 @@ class Arrival:
             if not analysis.awaits_words:
                 study.register.add_sources(record, sources)
             study.frames.put(record, "covarep", pd.DataFrame([covarep] if covarep else []))
-            outcome = Outcome(study.load(record), record=study.record(record))
+            outcome = self._stored(record, fresh=True)
         self._is_preview = False
         return outcome
 
@@ -114,22 +144,30 @@ class Arrival:
     def _done_before(self, seen: Record, sources: tuple[str, ...]) -> Outcome:
         record = self._relabelled(seen)
         self._study.register.add_sources(record, sources)
-        return Outcome(self._study.load(record), fresh=False, record=record)
+        return self._stored(record, fresh=False)
+
+    def _stored(self, seen: Record, *, fresh: bool) -> Outcome:
+        record = self._study.record(seen)
+        return Outcome(self._study.load(record), fresh=fresh, record=record, held=is_held(self._study, record))
 
     def _add(self, analysis: Analysis) -> Record:
+        record = self._file(analysis.provenance, analysis.duration_s)
+        code = record.person.code
+        if not record.person.named and code != record.id:
+            notice = f"No person was given, so this is not {record.id}'s but {code}'s; edit it if they are one."
+            analysis = replace(analysis, notices=[*analysis.notices, notice])
+        revise(self._study, record, analysis)
+        return self._study.record(record)
+
+    def _file(self, provenance: Provenance, duration_s: float) -> Record:
         study = self._study
         name = study.register.free_name(self._name)
         labels = self._labels(name)
         known = study.register.person(labels.person) if labels.person else None
         earlier_visits = study.register.of_person(known) if known else []
-        person = person_for(study, name, labels)
-        if not labels.person and person.code != name:
-            notice = f"No person was given, so this is not {name}'s but {person.code}'s; edit it if they are one."
-            analysis = replace(analysis, notices=[*analysis.notices, notice])
-        record = study.register.add(self._name, person, labels, analysis.provenance, analysis.duration_s)
-        revise(study, record, analysis)
+        record = study.register.add(self._name, person_for(study, name, labels), labels, provenance, duration_s)
         refresh(study, earlier_visits)
-        return study.record(record)
+        return record
 
     def _replace(self, seen: Record, analysis: Analysis) -> Record:
         if self._study.record(seen).revision != seen.revision:
@@ -154,7 +192,7 @@ class Arrival:
 
     def _has_result(self, record: Record, provenance: Provenance) -> bool:
         known = record.provenance.sound or not provenance.sound  # format 1 did not record the transcript
-        same = bool(known) and record.provenance.request == provenance.request
+        same = bool(known) and not record.awaits_voice and record.provenance.request == provenance.request
         return same and not self._again and not self._study.load(record).awaits_words
 
     def _stored_copy(self, provenance: Provenance) -> Record | None:

@@ -1,18 +1,23 @@
 """Tables across a study's recordings, from their digests."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
 from vowelscope.analysis.result import Scoring
+from vowelscope.audio.samples import decode
+from vowelscope.audio.setup import describe_setup
 from vowelscope.common.errors import VowelscopeError
 from vowelscope.inputs.phonetics import VOWELS
 from vowelscope.measures.definitions import DEFINITIONS
 from vowelscope.measures.windows import WINDOW_MEASURES
 from vowelscope.study.store import Record, Study, digest
+from vowelscope.study.voices import held_keys
 
 DEPRESSION_CLASSES = ("not depressed", "depressed")
 LABEL_PREFIX = "label:"
-KEY_COLUMNS = ["key", "person_key", "method", "ceiling_hz"]  # for the code alone, and not exported
+KEY_COLUMNS = ["key", "person_key", "method", "ceiling_hz", "setup", "overview"]  # for the code alone, and not exported
 _MOST_GROUPS = 6
 _BASELINE_GROUPS = {"not depressed", "control", "healthy", "neutral", "lively", "no", "male"}
 _FIRST_COLUMNS = [
@@ -33,20 +38,22 @@ def speakers(study: Study, model: str | None = None) -> pd.DataFrame:
     """A row per recording, by id. The label table's own columns carry LABEL_PREFIX.
 
     Scores are those of the study's model. With the name of a bundled one they are that model's, and recordings that it
-    has not scored are left out.
+    has not scored are left out. So are those that await a choice of voice. One that is `held` sounds unlike its
+    person, and is no part of their series.
     """
     with study.reading():
-        records = study.register.all()
+        records = study.register.in_joining_order()
         overviews = study.analyses.overviews(model)
+        held = held_keys(study, records, {key: overview for key, (overview, _) in overviews.items()})
     rows = []
-    for record in records:
+    for record in sorted(records, key=lambda record: record.id.casefold()):
         if record.key in overviews:
             overview, scoring = overviews[record.key]
             if overview.measures.keys() != DEFINITIONS.keys():
                 overview = _with_new_measures(study, record)
-            rows.append(_row(record, overview, scoring))
+            rows.append(_row(record, overview, scoring) | {"held": record.key in held})
 
-    table = pd.DataFrame(rows, columns=None if rows else [*_FIRST_COLUMNS, "model", "has_audio", *KEY_COLUMNS])
+    table = pd.DataFrame(rows, columns=None if rows else [*_FIRST_COLUMNS, "model", "has_audio", "held", *KEY_COLUMNS])
     numeric = [name for name in table if name.removesuffix("_error") in DEFINITIONS or name.startswith("score_")]
     table = table.astype(dict.fromkeys([*numeric, "phq"], float))
     table = table[[*_FIRST_COLUMNS, *(name for name in table if name not in _FIRST_COLUMNS)]]
@@ -67,6 +74,8 @@ def _row(record: Record, overview: digest.Overview, scoring: Scoring) -> dict[st
         "speech_s": overview.speech_s,
         "utterances": overview.utterances,
         "vowel_tokens": overview.vowel_tokens,
+        "speaker": overview.speaker if overview.has_audio else None,
+        "chosen_by": overview.chosen_by if overview.has_audio else None,
         "verdict": scoring.verdict,
         "model": scoring.model,
         **{name: measure.value for name, measure in overview.measures.items()},
@@ -80,6 +89,8 @@ def _row(record: Record, overview: digest.Overview, scoring: Scoring) -> dict[st
         "person_key": record.person.key,
         "method": record.provenance.method,
         "ceiling_hz": record.provenance.request.ceiling_hz,
+        "setup": overview.setup,
+        "overview": overview,
     }
 
 
@@ -89,6 +100,9 @@ def _with_new_measures(study: Study, record: Record) -> digest.Overview:
         return digest.overview(study.load(record))
     with study.writing():
         analysis = study.load(record)
+        if analysis.has_audio and analysis.setup is None:
+            clips = study.clips(record, analysis.utterances["turn"])
+            analysis = replace(analysis, setup=describe_setup(list(map(decode, clips))))
         study.analyses.put(record, analysis)
     return digest.overview(analysis)
 

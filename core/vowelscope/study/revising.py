@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from vowelscope.analysis.result import Analysis, UtteranceKey
+from vowelscope.speech.voice_prints import is_same_recorded_voice
 from vowelscope.study.rescoring import save
 from vowelscope.study.store import Record, Study
 from vowelscope.study.store.analyses import annotated
@@ -22,10 +23,22 @@ def revise(study: Study, record: Record, analysis: Analysis) -> Analysis:
         adrift = [key for key, annotation in annotations.items() if annotation.note and key not in new_turns]
         notices = [f"The note at {key.start_s:.0f} s is on no utterance now: {annotations[key].note}" for key in adrift]
         analysis = replace(annotated(analysis, annotations), notices=[*analysis.notices, *notices])
+    _keep_what_was_confirmed(study, record, analysis.voice_print(analysis.participant))
+    study.voices.end_waiting(record)
     study.register.revise(record, analysis.provenance)
     study.frames.drop_caches(record)
     has_exclusions = len(analysis.kept) < len(analysis.utterances)
     return save(study, study.record(record), analysis, rescore=has_exclusions)
+
+
+def _keep_what_was_confirmed(study: Study, record: Record, measured: bytes) -> None:
+    """Unless another voice is measured now: that one is not confirmed as the person's, and is no clinician's."""
+    confirmed = study.voices.confirmed_print(record)
+    if confirmed is not None and not is_same_recorded_voice(confirmed, measured):
+        study.voices.put_confirmed(record, None)
+    clinicians = study.voices.clinicians(record)
+    others = {name: voice for name, voice in clinicians.items() if not is_same_recorded_voice(voice, measured)}
+    study.voices.put_clinicians(record, others)
 
 
 def _carried_over(

@@ -6,15 +6,19 @@ from vowelscope.clinic.ranges import Reference, read_speech
 from vowelscope.clinic.visits import visit_changes
 from vowelscope.common.errors import VowelscopeError
 from vowelscope.study.store import Study
+from vowelscope.study.voices import is_held
 from vowelscope.views import sentences
 from vowelscope.views.interview import moments, stored_contributions, timeline_view
 from vowelscope.views.markup import clock, data_uri, render, stylesheet
 from vowelscope.views.person import default_size, person_view
+from vowelscope.views.voices import about_held, about_overlap, who_is_measured
 from vowelscope.views.vowel_space import speaker_chart
 
 
 def report(study: Study, recording: str, *, n: int | None = None, reference: Reference | None = None) -> str:
-    analysis, labels = study.load(recording), study.record(recording).labels
+    record = study.record(recording)
+    analysis = study.load(record)
+    labels = record.labels
     n, card, scores = n or default_size(analysis), study.card(analysis.scoring.model), analysis.scoring.scores
     if n not in scores:
         raise VowelscopeError(f"The model has no window size {n}; choose from {', '.join(map(str, scores))}.")
@@ -33,6 +37,8 @@ def report(study: Study, recording: str, *, n: int | None = None, reference: Ref
         id=analysis.id,
         css=stylesheet(),
         facts=filter(None, facts),
+        measured=filter(None, [who_is_measured(analysis), about_overlap(analysis)]),
+        held=about_held(record.person.code) if is_held(study, record) else None,
         notices=[*analysis.notices, *[sentences.SYNTHETIC] * study.read_only],
         person=person_view(
             analysis, n, card, reference or read_speech(analysis.sex, rates_from_words=analysis.rates_from_words)

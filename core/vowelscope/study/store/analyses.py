@@ -100,6 +100,10 @@ class Analyses:
         scorings = self.scorings(record)
         self._keep_only(record, [scoring for name, scoring in scorings.items() if name in (model, *BUNDLED)])
 
+    def overview(self, record: Record) -> Overview:
+        (row,) = self._database.rows("SELECT overview FROM analyses WHERE recording = ?", record.key)
+        return msgspec.json.decode(row[0], type=Overview)
+
     def overviews(self, model: str | None = None) -> dict[str, tuple[Overview, Scoring]]:
         """By key, with each recording's own scoring or else, where it has one, that of `model`."""
         rows = self._database.rows(

@@ -7,9 +7,11 @@ import numpy as np
 import pandas as pd
 
 from vowelscope.analysis.result import Analysis
+from vowelscope.audio.setup import Setup
 from vowelscope.inputs.phonetics import VOWELS
 from vowelscope.measures.evidence import Measure
 from vowelscope.measures.windows import WINDOW_MEASURES
+from vowelscope.speech.roles import Evidence
 
 VOWEL_COLUMNS = ("vowel", "tokens", "f1_hz", "f2_hz", "f1_sd_hz", "f2_sd_hz")
 MOMENT_COLUMNS = ("n", "measure", "count", "x", "y", "xx", "yy", "xy")  # means, then centred sums; y is the score
@@ -27,6 +29,11 @@ class Overview:
     has_audio: bool
     rates_from_words: bool
     awaits_words: bool
+    setup: Setup | None = None
+    answers: int = 0  # times that they took over from another speaker
+    speaker: str = "Participant"
+    chosen_by: Evidence = "role"
+    voice_print: bytes = b""
 
 
 def overview(analysis: Analysis) -> Overview:
@@ -39,6 +46,11 @@ def overview(analysis: Analysis) -> Overview:
         has_audio=analysis.has_audio,
         rates_from_words=analysis.rates_from_words,
         awaits_words=analysis.awaits_words,
+        setup=analysis.setup,
+        answers=int(analysis.sums["latency_count"].sum()) if analysis.has_audio else 0,
+        speaker=analysis.participant,
+        chosen_by=analysis.chosen_by,
+        voice_print=analysis.voice_print(analysis.participant),
     )
 
 

@@ -95,6 +95,7 @@ class _Migration:
             moved = f"This was filed under {labels.person} with another sex, so it is now {person.code}'s; check which."
             details["notices"].append(moved)
         new_overview = {field: overview[field] for field in _OVERVIEW} | {"measures": details["measures"]}
+        new_overview |= {"speaker": details["participant"], "chosen_by": details["chosen_by"]}
         self.database.run(
             "INSERT INTO analyses VALUES (?, ?, ?, ?, ?)",
             *(name, scoring["name"], json.dumps(new_overview), json.dumps(details), row["vowel_means"]),

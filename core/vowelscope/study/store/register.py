@@ -16,6 +16,7 @@ from vowelscope.common.sex import Sex
 from vowelscope.inputs.labels import Labels
 from vowelscope.study.store.database import Database
 
+CONFIRMED = "confirmed"  # the table of a recording whose voice the user has confirmed as its person's
 _RECORDS = "SELECT recordings.*, code, sex, named FROM recordings JOIN people ON people.key = person"
 
 
@@ -63,6 +64,11 @@ class Register:
     def analysed(self) -> list[Record]:
         """All but those that await a choice of voice."""
         return self._records("revision > 0")
+
+    def in_joining_order(self, person: Person | None = None) -> list[Record]:
+        """Of one person, or of all, in the order in which they came to be their person's."""
+        condition, values = ("person = ?", [person.key]) if person else ("TRUE", [])
+        return self._records(condition, *values, order="recordings.rowid")
 
     def named(self, name: str) -> Record | None:
         return next(iter(self._records("name = ?", name)), None)
@@ -120,12 +126,20 @@ class Register:
         )
 
     def file_under(self, record: Record, person: Person, labels: Labels) -> None:
+        if person.key != record.person.key:
+            self._database.run("DELETE FROM tables WHERE recording = ? AND name = ?", record.key, CONFIRMED)
+            sql = "UPDATE recordings SET rowid = (SELECT max(rowid) + 1 FROM recordings) WHERE key = ?"
+            self._database.run(sql, record.key)
         sql = "UPDATE recordings SET person = ?, labels = ? WHERE key = ?"
         self._database.run(sql, person.key, _own_labels(labels), record.key)
 
     def revise(self, record: Record, provenance: Provenance) -> None:
         """Notes that the recording has a new analysis."""
-        sql = "UPDATE recordings SET revision = revision + 1, file = ?, provenance = ? WHERE key = ?"
+        self._database.run("UPDATE recordings SET revision = revision + 1 WHERE key = ?", record.key)
+        self.set_provenance(record, provenance)
+
+    def set_provenance(self, record: Record, provenance: Provenance) -> None:
+        sql = "UPDATE recordings SET file = ?, provenance = ? WHERE key = ?"
         self._database.run(sql, provenance.file, _as_text(provenance), record.key)
 
     def delete(self, record: Record) -> None:
@@ -145,8 +159,8 @@ class Register:
     def forget_sources(self, record: Record) -> None:
         self._database.run("DELETE FROM sources WHERE recording = ?", record.key)
 
-    def _records(self, condition: str, *values: object) -> list[Record]:
-        return list(map(_record, self._database.rows(f"{_RECORDS} WHERE {condition} ORDER BY name", *values)))
+    def _records(self, condition: str, *values: object, order: str = "name") -> list[Record]:
+        return list(map(_record, self._database.rows(f"{_RECORDS} WHERE {condition} ORDER BY {order}", *values)))
 
 
 def _record(row: sqlite3.Row) -> Record:

@@ -3,6 +3,7 @@
 FORMAT = 2
 
 _OF_RECORDING = "recording TEXT NOT NULL REFERENCES recordings ON DELETE CASCADE"
+_OF_PERSON = "person TEXT NOT NULL REFERENCES people ON DELETE CASCADE"
 
 TABLES = {
     "settings": "name TEXT PRIMARY KEY, value TEXT",
@@ -21,6 +22,8 @@ TABLES = {
     "annotations": f"""
         {_OF_RECORDING}, voice TEXT, start_s REAL, end_s REAL, excluded INTEGER, note TEXT,
         PRIMARY KEY (recording, voice, start_s, end_s)""",
+    "events": f"{_OF_PERSON}, date TEXT, text TEXT, PRIMARY KEY (person, date, text)",
+    "baselines": f"{_OF_RECORDING}, {_OF_PERSON}, PRIMARY KEY (recording)",
     "sources": f"key TEXT PRIMARY KEY, {_OF_RECORDING}",
     "tables": f"{_OF_RECORDING}, name TEXT, parquet BLOB, PRIMARY KEY (recording, name)",
     "clips": f"{_OF_RECORDING}, turn INTEGER, audio BLOB, PRIMARY KEY (recording, turn)",

@@ -10,7 +10,7 @@ from typing import Any
 
 from vowelscope.analysis.result import Analysis
 from vowelscope.analysis.settings import METHOD
-from vowelscope.common.errors import ChangedError, RemovedError, VowelscopeError
+from vowelscope.common.errors import ChangedError, RemovedError, SpeakerChoiceError, VowelscopeError
 from vowelscope.common.locations import DEMO_STUDY, default_study
 from vowelscope.common.plain_data import to_json
 from vowelscope.networks.card import Card
@@ -18,9 +18,11 @@ from vowelscope.study.store.analyses import Analyses
 from vowelscope.study.store.annotations import Annotations
 from vowelscope.study.store.database import Database
 from vowelscope.study.store.frames import Frames
+from vowelscope.study.store.histories import Histories
 from vowelscope.study.store.models import Models
 from vowelscope.study.store.register import Record, Register
 from vowelscope.study.store.scratch import scratch_folder, sweep_scratch
+from vowelscope.study.store.voices import Voices
 
 
 class Study:
@@ -41,6 +43,8 @@ class Study:
         self.analyses = Analyses(self._database)
         self.annotations = Annotations(self._database)
         self.frames = Frames(self._database)
+        self.voices = Voices(self._database)
+        self.histories = Histories(self._database)
         self.models = Models(self._database)
 
     def ids(self) -> list[str]:
@@ -61,10 +65,23 @@ class Study:
             )
         return current
 
+    def analysed(self, recording: str | Record) -> Record:
+        """As `record`, but raises SpeakerChoiceError for one that still awaits a choice of voice."""
+        record = self.record(recording)
+        waiting = self.voices.waiting(record) if record.awaits_voice else None
+        if waiting:
+            names = tuple(voice.name for voice in waiting.voices)
+            raise SpeakerChoiceError(
+                f"{record.id} has no measures until its participant is chosen from {', '.join(names[:20])}; "
+                "listen in the dashboard, or use `vowelscope voice`.",
+                names,
+            )
+        return record
+
     def load(self, recording: str | Record) -> Analysis:
         """A recording's analysis, with its notes and exclusions."""
         with self.reading():
-            return self.analyses.load(self.record(recording))
+            return self.analyses.load(self.analysed(recording))
 
     def clips(self, recording: str | Record, turns: Iterable[int] | None = None) -> list[bytes]:
         """The encoded sound of some rows of `Analysis.turns`, or of all."""
@@ -72,7 +89,7 @@ class Study:
             return self.frames.clips(self.record(recording), turns)
 
     def remove(self, recording: str | Record) -> None:
-        """Deletes a recording with its audio, text, notes and caches, and overwrites the freed space.
+        """Deletes a recording with its audio, text, voice prints, notes and caches, and overwrites the freed space.
 
         A person goes with their last recording, and the study's trained models forget their code.
         """
