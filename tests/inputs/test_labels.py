@@ -1,12 +1,15 @@
 import pytest
 
 from vowelscope.common.errors import VowelscopeError
-from vowelscope.inputs.labels import Labels, read_labels
+from vowelscope.inputs.files import UserFile
+from vowelscope.inputs.label_matching import Visit
+from vowelscope.inputs.label_reading import read_label_tables
+from vowelscope.inputs.labels import Labels
 
 
 def read(tmp_path, text):
-    (tmp_path / "labels.csv").write_text(text)
-    return read_labels(tmp_path / "labels.csv")
+    visits = [Visit(name, name) for name in ("007", "8", "1", "2", "409", "a")]
+    return read_label_tables([UserFile("labels.csv", text.encode())], visits).labels
 
 
 def test_a_spreadsheet_as_typed(tmp_path):
@@ -15,7 +18,7 @@ def test_a_spreadsheet_as_typed(tmp_path):
         "Cohort A\n\nID;Gender;PHQ-9;Person;Date;Group\n007.wav;F;12,0;Ann;31/01/2024;MDD\n8; "
         "male ;n/a;;02/03/2024;Control\n;;;",
     )
-    assert table["007"] == Labels("female", 12, "Ann", "2024-01-31", {"group": "mdd"})
+    assert table["007"] == Labels("female", 12, "Ann", "2024-01-31", {"group": "mdd"}, phq_version=9)
     assert (table["8"].date, table["8"].depressed) == ("2024-03-02", False)
 
 

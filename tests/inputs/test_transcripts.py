@@ -4,11 +4,10 @@ import pandas as pd
 import pytest
 from pympi.Elan import Eaf
 
-from vowelscope.common.errors import SpeakerChoiceError, VowelscopeError
+from vowelscope.common.errors import VowelscopeError
 from vowelscope.inputs.phonetics import vowel_of
 from vowelscope.inputs.times import seconds
 from vowelscope.inputs.transcripts import Turn, read_transcript
-from vowelscope.speech.conversation import choose_participant
 from vowelscope.speech.pronunciation import pronounce, spoken_words
 
 TURNS = [Turn(1.5, 3.0, "Ellie", "how are you"), Turn(63.25, 65.0, "Participant", "well, I’m at the café")]
@@ -86,15 +85,6 @@ def test_errors_name_the_cause(tmp_path, name, content, message):
 @pytest.mark.parametrize("text", ["75.5", "75,5", "1:15.5", "00:01:15,500", "75.5 s", "1m15.5s", "75500ms", "７５．５"])
 def test_time_spellings(text):
     assert seconds(text) == 75.5
-
-
-def test_the_participant_is_named_or_asked_for():
-    def choose(names, wanted=None):
-        return choose_participant([Turn(0, 1, name, "") for name in names], wanted, "a.csv")
-
-    assert (choose(["Doctor", "PATIENT"]), choose(["Ann"]), choose(["Ann", "Bo"], "bo")) == ("PATIENT", "Ann", "Bo")
-    with pytest.raises(SpeakerChoiceError, match="Ann, Bo"):
-        choose(["Ann", "Bo"])
 
 
 def test_written_text_becomes_speakable():

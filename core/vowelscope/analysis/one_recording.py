@@ -6,9 +6,11 @@ from typing import TYPE_CHECKING
 from vowelscope.analysis.pipeline import analyze_conversation
 from vowelscope.analysis.reading import read_recording
 from vowelscope.analysis.settings import Settings
+from vowelscope.audio.decoding import AudioSource
 from vowelscope.common.progress import Progress, silent
 from vowelscope.inputs.labels import sex_from
 from vowelscope.inputs.names import recording_id
+from vowelscope.inputs.transcripts import TranscriptSource
 from vowelscope.speech.conversation import find_conversation
 
 if TYPE_CHECKING:
@@ -16,8 +18,8 @@ if TYPE_CHECKING:
 
 
 def analyze(
-    audio: str | Path,
-    transcript: str | Path | None = None,
+    audio: AudioSource,
+    transcript: TranscriptSource | None = None,
     speaker: str | None = None,
     sex: str | None = None,
     model: str | Path | None = None,
@@ -28,8 +30,8 @@ def analyze(
     """Analyses the participant's speech in one recording, and stores nothing.
 
     Args:
-        audio: Any common audio or video file.
-        transcript: Its transcript. Without one, Whisper finds the words.
+        audio: Any common audio or video file, as a path, a file object or bytes; or `(samples, rate)`.
+        transcript: A path, a file object, bytes or a DataFrame. Without one, Whisper finds the words.
         speaker: The participant's name, where the transcript does not say who that is.
         sex: "female" or "male". It is never guessed, and the vowel space needs it.
         model: A model's name, or a folder that training wrote.
@@ -46,7 +48,7 @@ def analyze(
     settings = Settings(model, ceiling_hz)
     known_sex = sex_from(sex)
     progress("Reading the recording", 0)
-    recording = read_recording(Path(audio), Path(transcript) if transcript else None, speaker, settings)
-    name = recording_id(Path(audio).name)
+    recording = read_recording(audio, transcript, speaker, settings)
+    name = recording_id(recording.audio.name)
     conversation = find_conversation(name, recording.audio, recording.transcript, speaker, progress)
     return analyze_conversation(conversation, known_sex, settings, provenance=recording.provenance, progress=progress)

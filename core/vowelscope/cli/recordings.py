@@ -2,12 +2,17 @@
 
 import os
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from vowelscope.cli.common import PATH, json_option, open_study, progress_bar, say, study_option
+from vowelscope.cli.label_options import label_options
 from vowelscope.common.errors import VowelscopeError
 from vowelscope.common.plain_data import to_json
+
+if TYPE_CHECKING:
+    from vowelscope.inputs.label_tables.choices import LabelChoices
 
 
 @click.command()
@@ -22,8 +27,9 @@ from vowelscope.common.plain_data import to_json
     "tables",
     type=PATH,
     multiple=True,
-    help="A table of id, sex, PHQ or group, person and date. Repeatable.",
+    help="A table of id, sex, PHQ or group, person and date. Repeatable. [default: those among the files]",
 )
+@label_options
 @click.option(
     "--ceiling", type=int, help="Formant ceiling in Hz; Cummins et al. use 6000. [default: fitted to the speaker]"
 )
@@ -40,6 +46,8 @@ def analyze(
     person: str | None,
     date: str | None,
     tables: tuple[Path, ...],
+    choices: LabelChoices,
+    dry_run: bool,
     ceiling: int | None,
     again: bool,
     jobs: int | None,
@@ -53,25 +61,34 @@ def analyze(
 
     if jobs:
         set_worker_count(jobs)
-    if not scheduler:
+    if not scheduler and not dry_run:
         warm_up()
     from vowelscope.analysis.settings import Settings
     from vowelscope.inputs.labels import typed_labels
     from vowelscope.study.batch import analyze_files
+    from vowelscope.study.intake import preview_files
 
-    study, failed = open_study(folder, must_exist=False), False
+    study = open_study(folder, must_exist=False)
+    labels = typed_labels(sex=sex, person=person, date=date)
+    if dry_run:
+        reading = preview_files(paths, study, labels=labels, label_tables=tables, choices=choices)
+        say(f"Recordings found: {len(reading.recordings):,}.\n{reading}".strip())
+        return
+    failed = False
     with progress_bar() as progress:
         for outcome in analyze_files(
             paths,
             study,
             transcript=transcript,
             speaker=speaker,
-            labels=typed_labels(sex=sex, person=person, date=date),
+            labels=labels,
             label_tables=tables,
+            choices=choices,
             settings=Settings(ceiling_hz=ceiling),
             again=again,
             scheduler=scheduler,
             progress=progress,
+            on_reading=_show_reading,
         ):
             if outcome.analysis is None:
                 say(f"Error: {outcome.error}", error=True)
@@ -90,12 +107,22 @@ def analyze(
 
 @click.command()
 @click.argument("tables", nargs=-1, required=True, type=PATH)
+@label_options
 @study_option
-def label(tables: tuple[Path, ...], folder: Path | None) -> None:
+def label(tables: tuple[Path, ...], choices: LabelChoices, dry_run: bool, folder: Path | None) -> None:
     """Apply label tables to the recordings in a study."""
-    from vowelscope.study.labelling import apply_label_tables
+    from vowelscope.study.labelling import apply_label_tables, preview_labels
 
-    say(f"Labelled {apply_label_tables(open_study(folder), tables)} recordings.")
+    study = open_study(folder)
+    if dry_run:
+        say(str(preview_labels(study, tables, choices)))
+    else:
+        say(f"Labelled {apply_label_tables(study, tables, choices, on_reading=_show_reading)} recordings.")
+
+
+def _show_reading(reading: object) -> None:
+    if str(reading):
+        say(str(reading), error=True)
 
 
 @click.command("import-embeddings")

@@ -1,9 +1,11 @@
 """Adding recordings from the page: files, a folder, or the microphone."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from datetime import datetime
 from functools import partial
 from pathlib import Path, PureWindowsPath
+from typing import NamedTuple
 
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
@@ -13,13 +15,34 @@ from vowelscope.common.errors import VowelscopeError
 from vowelscope.dashboard import view_state
 from vowelscope.dashboard.jobs import Job
 from vowelscope.dashboard.label_form import label_fields
+from vowelscope.dashboard.label_tables import (
+    choices_for,
+    column_choices,
+    remembered,
+    show_problem,
+    show_reading,
+    show_remarks,
+)
 from vowelscope.dashboard.widgets import user_errors
 from vowelscope.dashboard.workspace import Workspace
+from vowelscope.inputs.label_tables.choices import LabelChoices, LabelQuestionError
 from vowelscope.inputs.labels import Labels
-from vowelscope.inputs.names import ARCHIVE_SUFFIXES, AUDIO_SUFFIXES, TRANSCRIPT_SUFFIXES
-from vowelscope.inputs.tables import WORKBOOK_SUFFIXES
+from vowelscope.inputs.names import ARCHIVE_SUFFIXES, AUDIO_SUFFIXES
+from vowelscope.inputs.workbooks import WORKBOOK_SUFFIXES
+from vowelscope.study.intake import Intake, look_through, read_intake
 
 _WAYS = ("Files", "Folder", "Microphone")
+
+type _Files = Sequence[tuple[str, UploadedFile]]  # each with the name to save it under
+
+
+class _Upload(NamedTuple):
+    files: _Files
+    tables: _Files
+
+    @property
+    def key(self) -> str:
+        return str(hash(tuple(file.file_id for _, file in [*self.files, *self.tables])))
 
 
 def add_recordings(workspace: Workspace) -> None:
@@ -31,42 +54,90 @@ def add_recordings(workspace: Workspace) -> None:
         required=True,
         label_visibility="collapsed",
     )
-    files: list[tuple[str, UploadedFile]] = []
-    if way == "Microphone":
-        if recorded := st.audio_input("Record a minute or more of speech", key=f"microphone-{round_}"):
-            files = [(f"recorded-{datetime.now():%Y-%m-%d-%H%M%S}.wav", recorded)]
-    else:
-        label = (
-            "A recording, and its transcript if there is one"
-            if way == "Files"
-            else "A folder of recordings or archives, with transcripts of the same names"
-        )
-        chosen = st.file_uploader(
-            label, accept_multiple_files="directory" if way == "Folder" else True, key=f"{way}-{round_}"
-        )
-        files = [(file.name, file) for file in chosen or ()]
+    files = _chosen_files(way, round_, visitor=workspace.visitor)
     if way == "Folder":
-        labels, tables = (
-            Labels(),
-            st.file_uploader(
-                "A table of id, sex, PHQ or group, person and date (optional)",
-                accept_multiple_files=True,
-                key=f"tables-{round_}",
-            ),
+        labels = Labels()
+        tables = st.file_uploader(
+            "A table of id, sex, PHQ or group, person and date (optional)",
+            accept_multiple_files=True,
+            key=f"tables-{round_}",
         )
     else:
-        labels, tables = label_fields(Labels(), f"new-{round_}"), []
+        labels = label_fields(Labels(), f"new-{round_}")
+        tables = []
+    upload = _Upload(files, [(table.name, table) for table in tables])
+    with st.container():
+        is_settled = _show_how_it_is_read(workspace, upload, labels)
     with st.container(horizontal=True, vertical_alignment="center"):
-        clicked = st.button("Analyse", type="primary", disabled=not files)
+        clicked = st.button("Analyse", type="primary", disabled=not files or not is_settled)
         st.caption(_promise(workspace))
     if clicked:
         with user_errors():
             _check(workspace, [name for name, _ in files], sum(file.size for _, file in files))
-            work = partial(_work, workspace, files, [(table.name, table) for table in tables or ()], labels)
-            workspace.start("Analysis", work(None)).with_speaker = work
+            work = partial(_work, workspace, upload, labels, choices_for(upload.key))
+            workspace.start("Analysis", work(None), settings=upload.key).with_speaker = work
             st.session_state["upload-round"] += 1
             view_state.remember(study="own")
             st.rerun()
+
+
+def _chosen_files(way: str, round_: int, *, visitor: bool) -> _Files:
+    if way == "Microphone":
+        recorded = st.audio_input("Record a minute or more of speech", key=f"microphone-{round_}")
+        return [(f"recorded-{datetime.now():%Y-%m-%d-%H%M%S}.wav", recorded)] if recorded else []
+    if way == "Folder":
+        label = "A folder of recordings or archives, with transcripts of the same names"
+    elif visitor:
+        label = "A recording, and its transcript if there is one"
+    else:
+        label = "Recordings or a zip, with their transcripts and a label table if there are any"
+    chosen = st.file_uploader(
+        label, accept_multiple_files="directory" if way == "Folder" else True, key=f"{way}-{round_}"
+    )
+    return [(file.name, file) for file in chosen]
+
+
+def _show_how_it_is_read(workspace: Workspace, upload: _Upload, labels: Labels) -> bool:
+    """Whether the analysis may start: not while a question is open, or a table that was given cannot be read."""
+    if workspace.visitor or not any(_is_sound(name) for name, _ in upload.files):
+        return True
+    try:
+        intake = remembered("upload-intake", upload.key, lambda: _look_through(workspace, upload))
+    except VowelscopeError as problem:
+        show_problem(problem, upload.key)
+        return False
+    choices = choices_for(upload.key)
+    try:
+        inputs = (upload.key, labels, choices, workspace.study.revision)
+        reading, rows = remembered(
+            "upload-reading", inputs, lambda: read_intake(workspace.study, intake, labels, choices)
+        )
+    except VowelscopeError as problem:
+        show_problem(problem, upload.key)
+        column_choices(intake.tables, None, upload.key)
+        return False
+    if reading.labels:
+        show_reading(reading.labels)
+    questions = [problem for problem in reading.table_problems if isinstance(problem, LabelQuestionError)]
+    others = [problem for problem in reading.table_problems if problem not in questions]
+    show_remarks(replace(reading, table_problems=others).file_remarks())
+    if questions:
+        show_problem(questions[0], upload.key)
+    column_choices(intake.tables, reading.labels, upload.key)
+    with user_errors():
+        rows.check_any_match()
+        return True
+    return False
+
+
+def _is_sound(name: str) -> bool:
+    return name.lower().endswith((*AUDIO_SUFFIXES, *ARCHIVE_SUFFIXES))
+
+
+def _look_through(workspace: Workspace, upload: _Upload) -> Intake:
+    with workspace.study.scratch() as scratch:
+        paths = _write(upload.files, scratch / "upload", left_empty=tuple(AUDIO_SUFFIXES))
+        return look_through(paths, workspace.study, _write(upload.tables, scratch / "tables"))
 
 
 def _promise(workspace: Workspace) -> str:
@@ -81,15 +152,11 @@ def _promise(workspace: Workspace) -> str:
 
 
 def _check(workspace: Workspace, names: Sequence[str], size: int) -> None:
-    audio, archives, workbooks = (
-        sum(name.lower().endswith(tuple(kinds)) for name in names)
-        for kinds in (AUDIO_SUFFIXES, ARCHIVE_SUFFIXES, WORKBOOK_SUFFIXES)
-    )
-    if not audio and not archives:
+    if not any(map(_is_sound, names)):
         raise VowelscopeError(f"{names[0]} is not a recording; add the audio file, such as a WAV, MP3 or M4A.")
-    if workspace.visitor and (
-        archives or workbooks or audio > 1 or len(names) > 2 or size > limits.VISITOR_UPLOAD_MB * 2**20
-    ):
+    is_packed = any(name.lower().endswith((*ARCHIVE_SUFFIXES, *WORKBOOK_SUFFIXES, ".docx")) for name in names)
+    is_too_much = sum(map(_is_sound, names)) > 1 or len(names) > 2 or size > limits.VISITOR_UPLOAD_MB * 2**20
+    if workspace.visitor and (is_packed or is_too_much):
         raise VowelscopeError(
             "The demo takes one recording and its transcript as text, "
             f"up to {limits.VISITOR_UPLOAD_MB} MB; install Vowelscope for more."
@@ -99,11 +166,7 @@ def _check(workspace: Workspace, names: Sequence[str], size: int) -> None:
 
 
 def _work(
-    workspace: Workspace,
-    files: Sequence[tuple[str, UploadedFile]],
-    tables: Sequence[tuple[str, UploadedFile]],
-    labels: Labels,
-    speaker: str | None,
+    workspace: Workspace, upload: _Upload, labels: Labels, choices: LabelChoices, speaker: str | None
 ) -> Callable[[Job], None]:
     def work(job: Job) -> None:
         from vowelscope.analysis.settings import Settings
@@ -111,22 +174,16 @@ def _work(
 
         settings = Settings(longest_s=limits.VISITOR_AUDIO_S) if workspace.visitor else Settings()
         with workspace.study.scratch() as scratch:
-            paths, table_paths = _write(files, scratch / "upload"), _write(tables, scratch / "tables")
-            texts = [
-                path
-                for path in paths
-                if path.suffix.lower() in TRANSCRIPT_SUFFIXES and path.parent == scratch / "upload"
-            ]
-            transcript = texts[0] if len(paths) == 2 and len(texts) == 1 else None  # the two need not share a name
             for outcome in analyze_files(
-                [scratch / "upload"],
+                _write(upload.files, scratch / "upload"),
                 workspace.study,
-                transcript=transcript,
                 speaker=speaker,
                 labels=labels,
-                label_tables=table_paths,
+                label_tables=_write(upload.tables, scratch / "tables"),
+                choices=choices,
                 settings=settings,
                 progress=job.progress,
+                on_reading=lambda _: None,  # the page has shown it
             ):
                 job.errors += [outcome.error] if outcome.error else []
                 job.recordings += [outcome.analysis.id] if outcome.analysis else []
@@ -134,15 +191,15 @@ def _work(
     return work
 
 
-def _write(files: Sequence[tuple[str, UploadedFile]], folder: Path) -> list[Path]:
-    """The browser supplies the names, so none may lead out of the folder."""
-    paths: list[Path] = []
+def _write(files: _Files, folder: Path, left_empty: tuple[str, ...] = ()) -> list[Path]:
+    """The files and folders at the top. The browser supplies the names, so none may lead out of the folder."""
+    written = set()
     for name, file in files:
         parts = [part for part in PureWindowsPath(name).parts if part != ".." and not set(part) & set(":\\/")]
         path = folder.joinpath(*parts)
-        if path in paths or not parts:
+        if path in written or not parts:
             raise VowelscopeError(f"Two files are named {name}; rename one, or add them one at a time.")
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(file.getbuffer())
-        paths.append(path)
-    return paths
+        path.write_bytes(b"" if name.lower().endswith(left_empty) else file.getbuffer())
+        written.add(path)
+    return sorted(folder.iterdir()) if files else []

@@ -14,18 +14,20 @@ from vowelscope.common.errors import VowelscopeError
 type Member = tuple[str, int, Callable[[], IO[bytes] | None]]  # name, size, and how to open it
 
 
-def unpack(archive: Path, target: Path, wanted: Callable[[str], bool]) -> None:
-    """Writes regular files only, so a link in the archive leads nowhere."""
+def unpack(archive: Path, target: Path, wanted: Callable[[str], bool], left_empty: tuple[str, ...] = ()) -> None:
+    """Writes regular files only, so a link in the archive leads nowhere. `left_empty` are endings of names."""
     try:
         for name, _, open_member in _members(archive):
             inside = PureWindowsPath(name)  # reads both kinds of slash, and drive letters
             if inside.anchor or ".." in inside.parts or ":" in name:
                 raise VowelscopeError(f"{archive.name} holds a path that leaves its folder ({name}); pack it again.")
-            if wanted(inside.name) and (source := open_member()):
+            source = open_member() if wanted(inside.name) else None
+            if source:
                 path = target.joinpath(*inside.parts)
                 path.parent.mkdir(parents=True, exist_ok=True)
                 with source, path.open("wb") as file:
-                    shutil.copyfileobj(source, file)
+                    if not inside.name.lower().endswith(left_empty):
+                        shutil.copyfileobj(source, file)
     except Exception as error:  # each decompressor has errors of its own, and not every Python has them all
         from_the_disk = isinstance(error, OSError) and error.errno is not None
         if from_the_disk or isinstance(error, VowelscopeError):

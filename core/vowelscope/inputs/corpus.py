@@ -4,15 +4,22 @@ import hashlib
 import re
 import tempfile
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence, Sized
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from vowelscope.common.errors import VowelscopeError
 from vowelscope.inputs.archives import unpack
-from vowelscope.inputs.names import ARCHIVE_SUFFIXES, AUDIO_SUFFIXES, TRANSCRIPT_SUFFIXES, recording_id
+from vowelscope.inputs.files import UserFile
+from vowelscope.inputs.label_tables.columns import header_rating
+from vowelscope.inputs.names import ARCHIVE_SUFFIXES, AUDIO_SUFFIXES, TRANSCRIPT_SUFFIXES, exact_id, recording_id
+from vowelscope.inputs.tables import TABLE_SUFFIXES, read_tables
+from vowelscope.inputs.times import seconds
+from vowelscope.inputs.transcripts.table import has_header
 
+_OTHER_DOCUMENTS = (".doc", ".odt", ".pdf", ".rtf", ".pages", ".numbers", ".sav", ".dta")
+_TRANSCRIPT_RATING = 100
 _PARTICIPANT_ARCHIVE = re.compile(r"\d+_p\.(zip|tar\.gz|tgz|tar)", re.IGNORECASE)
 _EDAIC_FILE = re.compile(r"\d+_(P\.tar\.gz|Transcript\.csv)")
 _FACE_AND_FEATURE_FILES = re.compile(r"\d+_(clnf|formant|opensmile|openface|bo[av]w|cnn|densenet|vgg)", re.IGNORECASE)
@@ -43,8 +50,9 @@ class Source:
 
     def _files(self) -> list[Path]:
         files = [path for path in (self.audio, self.transcript, self.covarep) if path]
-        if missing := next((path for path in files if not path.is_file()), None):
-            raise VowelscopeError(f"{missing.name} was not found; check the path {missing}.")
+        for path in files:
+            if not path.is_file():
+                raise VowelscopeError(f"{path.name} was not found; check the path {path}.")
         return files
 
 
@@ -57,25 +65,50 @@ def is_archive(path: Path) -> bool:
     return path.name.lower().endswith(ARCHIVE_SUFFIXES)
 
 
-def find_sources(paths: Sequence[Path], scratch: Path) -> tuple[list[Source], list[VowelscopeError]]:
-    """The recordings, and what could not be opened. Archives of many recordings are unpacked under `scratch`."""
-    problems: list[VowelscopeError] = []
-    recordings, texts = [], []
-    for path in paths:
-        known = len(problems)
-        files = list(_expand(path, scratch, problems))
-        found = [file for file in files if file.suffix.lower() in AUDIO_SUFFIXES or is_archive(file)]
-        if files == [path] and not found and (len(paths) == 1 or not _is_useful(path.name)):
-            found = files  # named outright, so the decoder says what is wrong with it
-        elif not found and len(problems) == known and files != [path]:
-            problems.append(
-                VowelscopeError(f"{path.name} holds no recordings; give a folder of audio files or archives.")
-            )
-        recordings += found
-        texts += files
-    for folder in {path.parent for path in paths if path in recordings}:
-        texts += [file for file in folder.glob("*") if _is_useful(file.name)]
-    return _pair(list(dict.fromkeys(recordings)), texts), problems
+@dataclass(frozen=True)
+class Corpus:
+    """What became of each file that was handed over."""
+
+    sources: Sequence[Source]
+    label_tables: Sequence[Path]
+    unused: Sequence[str]  # each file's name, with the reason where that is not plain
+    problems: Sequence[VowelscopeError]  # with what could not be opened
+
+
+def survey(paths: Sequence[Path], scratch: Path, *, transcript: Path | None = None, names_only: bool = False) -> Corpus:
+    """Sorts files, folders and archives. `transcript` is that of a single recording.
+
+    Archives of many recordings are unpacked under `scratch`; with `names_only`, their recordings as empty files.
+    """
+    finder = _Finder(scratch, names_only)
+    given = dict.fromkeys(paths)
+    for path in given:
+        finder.add(path, alone=len(given) == 1)
+    recordings = list(dict.fromkeys(finder.recordings))
+    beside = _files_beside([path for path in recordings if path in given])
+    texts = list(dict.fromkeys([*finder.texts, *beside]))
+    sources = _pair(recordings, texts)
+    # A lone recording may share its name with its label table; in a corpus, looking into each file costs too much.
+    suspects = finder.texts if len(sources) == 1 else _unpaired(finder.texts, sources)
+    tables = [path for path in dict.fromkeys(suspects) if _is_label_table(path)]
+    texts = [path for path in texts if path not in tables]
+    sources = _pair(recordings, texts)
+    if transcript and len(sources) > 1:
+        raise VowelscopeError(
+            "One transcript cannot serve several recordings; put each beside its audio, with the same name."
+        )
+    named = [path for path in texts if path in given and path.suffix.lower() in TRANSCRIPT_SUFFIXES]
+    if len(sources) == 1 and (transcript or (len(named) == 1 and named[0] != sources[0].covarep)):
+        sources = [replace(sources[0], transcript=transcript or named[0])]  # these two need not share a name
+    if transcript:
+        texts = [path for path in texts if path not in beside]
+    if not sources and not finder.problems and paths:
+        finder.problems.append(
+            VowelscopeError(f"{paths[0].name} is not a recording; add the audio file, such as a WAV, MP3 or M4A.")
+        )
+    ids = {exact_id(source.audio.name) for source in sources}
+    unused = [_why_unused(path, ids) for path in _unpaired(texts, sources)]
+    return Corpus(sources, tables, unused + finder.unread, finder.problems)
 
 
 @contextmanager
@@ -102,22 +135,112 @@ def _is_useful(name: str) -> bool:
     return known and not name.startswith((".", "~$")) and not _FACE_AND_FEATURE_FILES.match(name)
 
 
-def _expand(path: Path, scratch: Path, problems: list[VowelscopeError], unpacked: bool = False) -> Iterator[Path]:
-    if path.is_dir():
-        for file in sorted(path.rglob("*")):
-            hidden = any(part.startswith((".", "__MACOSX")) for part in file.relative_to(path).parts)
-            if file.is_file() and _is_useful(file.name) and not hidden:
-                yield from _expand(file, scratch, problems, unpacked)
-    elif path.is_file() and is_archive(path) and not unpacked and not _PARTICIPANT_ARCHIVE.fullmatch(path.name):
-        folder = Path(tempfile.mkdtemp(dir=scratch)) / recording_id(path.name)
+def _is_hidden(parts: Sequence[str]) -> bool:
+    return any(part.startswith((".", "~$", "__MACOSX")) or part in ("Thumbs.db", "desktop.ini") for part in parts)
+
+
+class _Finder:
+    """Walks through folders and archives, and sorts their files by kind."""
+
+    def __init__(self, scratch: Path, names_only: bool) -> None:
+        self.names_only = names_only
+        self.scratch = scratch
+        self.recordings: list[Path] = []
+        self.texts: list[Path] = []
+        self.unread: list[str] = []
+        self.problems: list[VowelscopeError] = []
+
+    def add(self, path: Path, *, alone: bool) -> None:
+        is_text = path.suffix.lower() in (*TRANSCRIPT_SUFFIXES, *_OTHER_DOCUMENTS)
+        if path.is_dir() or (path.is_file() and is_archive(path)):
+            # Beside others, a folder of transcripts is of use too.
+            useful: list[Sized] = (
+                [self.recordings, self.problems] if alone else [self.recordings, self.problems, self.texts]
+            )
+            found_before = sum(map(len, useful))
+            self._walk(path, unpacked=False)
+            if sum(map(len, useful)) == found_before:
+                self.problems.append(
+                    VowelscopeError(f"{path.name} holds no recordings; give a folder of audio files or archives.")
+                )
+        elif (is_text or _is_hidden([path.name])) and path.is_file() and not alone:
+            self._walk(path, unpacked=False)
+        else:
+            self.recordings.append(path)  # named outright, so the decoder says what is wrong with it
+
+    def _walk(self, path: Path, *, unpacked: bool) -> None:
+        if path.is_dir():
+            for file in sorted(path.rglob("*")):
+                if file.is_file() and not _is_hidden(file.relative_to(path).parts):
+                    self._walk(file, unpacked=unpacked)
+        elif not self._is_wanted(path.name):
+            return
+        elif is_archive(path) and not unpacked and not _PARTICIPANT_ARCHIVE.fullmatch(path.name):
+            self._unpack(path)
+        elif is_archive(path) or path.suffix.lower() in AUDIO_SUFFIXES:
+            self.recordings.append(path)
+        else:
+            self.texts.append(path)
+
+    def _unpack(self, archive: Path) -> None:
+        folder = Path(tempfile.mkdtemp(dir=self.scratch)) / recording_id(archive.name)
         try:
             folder.mkdir()
-            unpack(path, folder, _is_useful)
-            yield from _expand(folder, scratch, problems, unpacked=True)
+            left_empty = (*AUDIO_SUFFIXES, *ARCHIVE_SUFFIXES) if self.names_only else ()
+            unpack(archive, folder, self._is_wanted, left_empty)
+            self._walk(folder, unpacked=True)
         except VowelscopeError as error:
-            problems.append(error)
-    else:
-        yield path
+            self.problems.append(error)
+
+    def _is_wanted(self, name: str) -> bool:
+        """Notes the name if it is not."""
+        if not _is_useful(name) and not _is_hidden([name]):
+            self.unread.append(_with_advice(name))
+        return _is_useful(name)
+
+
+def _unpaired(texts: Sequence[Path], sources: Sequence[Source]) -> list[Path]:
+    paired = {path for source in sources for path in (source.transcript, source.covarep)}
+    return [path for path in texts if path not in paired]
+
+
+def _files_beside(recordings: Sequence[Path]) -> list[Path]:
+    """Those that bear a recording's name."""
+    ids = {(path.parent, exact_id(path.name)) for path in recordings}
+    files = [file for folder in {path.parent for path in recordings} for file in sorted(folder.glob("*"))]
+    texts = [file for file in files if file.suffix.lower() in TRANSCRIPT_SUFFIXES]
+    others = [file for file in files if file.suffix.lower() in _OTHER_DOCUMENTS]
+    return [
+        *(file for file in texts if (file.parent, exact_id(file.name)) in ids),
+        *(file for file in others if (file.parent, exact_id(file.stem)) in ids),
+    ]
+
+
+def _is_label_table(path: Path) -> bool:
+    """It has a header of labels, and not a transcript's."""
+
+    def rating(cells: list[str]) -> int:
+        return _TRANSCRIPT_RATING if has_header(cells) else header_rating(cells)
+
+    if path.suffix.lower() not in TABLE_SUFFIXES or path.stem.lower().endswith("covarep"):
+        return False
+    try:
+        tables, _ = read_tables(UserFile.read(path), rating)
+    except VowelscopeError:
+        return False
+    has_times = any(seconds(cell) is not None for table in tables for cell in table.header[:2])
+    return any(rating(table.header) < _TRANSCRIPT_RATING for table in tables) and not has_times
+
+
+def _why_unused(path: Path, recording_ids: Collection[str]) -> str:
+    if path.suffix.lower() in _OTHER_DOCUMENTS:
+        return _with_advice(path.name)
+    is_second = exact_id(path.name) in recording_ids
+    return f"{path.name} ({'its recording has another transcript' if is_second else 'no recording has its name'})"
+
+
+def _with_advice(name: str) -> str:
+    return f"{name} (save it as DOCX, text or CSV)" if name.lower().endswith(_OTHER_DOCUMENTS) else name
 
 
 def _pair(recordings: Sequence[Path], files: Iterable[Path]) -> list[Source]:

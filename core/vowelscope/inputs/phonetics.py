@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from typing import NamedTuple
 
 
@@ -30,22 +31,86 @@ class Vowel(NamedTuple):
 
 
 VOWELS = {
-    "IY": Vowel("i", "beat"), "IH": Vowel("ɪ", "bit"), "EY": Vowel("eɪ", "bait"),
-    "EH": Vowel("ɛ", "bet"), "AE": Vowel("æ", "bat"), "AA": Vowel("ɑ", "father"),
-    "AO": Vowel("ɔ", "bought"), "OW": Vowel("oʊ", "boat"), "UH": Vowel("ʊ", "book"),
-    "UW": Vowel("u", "boot"), "AH": Vowel("ʌ", "but"), "ER": Vowel("ɝ", "bird"),
-    "AY": Vowel("aɪ", "bite"), "AW": Vowel("aʊ", "bout"), "OY": Vowel("ɔɪ", "boy"),
-}  # fmt: skip
+    "IY": Vowel("i", "beat"),
+    "IH": Vowel("ɪ", "bit"),
+    "EY": Vowel("eɪ", "bait"),
+    "EH": Vowel("ɛ", "bet"),
+    "AE": Vowel("æ", "bat"),
+    "AA": Vowel("ɑ", "father"),
+    "AO": Vowel("ɔ", "bought"),
+    "OW": Vowel("oʊ", "boat"),
+    "UH": Vowel("ʊ", "book"),
+    "UW": Vowel("u", "boot"),
+    "AH": Vowel("ʌ", "but"),
+    "ER": Vowel("ɝ", "bird"),
+    "AY": Vowel("aɪ", "bite"),
+    "AW": Vowel("aʊ", "bout"),
+    "OY": Vowel("ɔɪ", "boy"),
+}
 VOWEL_CLASSES = ("a", "e", "i", "o", "u", "none")
 
-_FROM_IPA = {vowel.ipa: name for name, vowel in VOWELS.items()} | {
-    "ə": "AH", "ɐ": "AH", "ɚ": "ER", "ɜ": "ER", "a": "AA", "ɒ": "AA", "e": "EY", "o": "OW", "ʉ": "UW",
-    "ᵻ": "IH", "ɨ": "IH", "ej": "EY", "aj": "AY", "aw": "AW", "ɔj": "OY", "ow": "OW", "əw": "OW", "əʊ": "OW",
-    "θ": "TH", "ð": "DH", "ʃ": "SH", "ʒ": "ZH", "tʃ": "CH", "dʒ": "JH", "ŋ": "NG", "ɹ": "R", "ɾ": "T",
-    "ʔ": "T", "j": "Y", "h": "HH", "ɡ": "G", "x": "K", "ɬ": "L",
-} | {letter: letter.upper() for letter in "bdfgklmnprstvwz"}  # fmt: skip
+_OTHER_IPA_SYMBOLS = {
+    "AH": "ə ɐ",
+    "ER": "ɚ ɜ",
+    "AA": "a ɒ",
+    "EY": "e ej",
+    "OW": "o ow əw əʊ",
+    "UW": "ʉ",
+    "IH": "ᵻ ɨ",
+    "AY": "aj",
+    "AW": "aw",
+    "OY": "ɔj",
+    "TH": "θ",
+    "DH": "ð",
+    "SH": "ʃ",
+    "ZH": "ʒ",
+    "CH": "tʃ",
+    "JH": "dʒ",
+    "NG": "ŋ",
+    "R": "ɹ",
+    "T": "ɾ ʔ",
+    "Y": "j",
+    "HH": "h",
+    "G": "ɡ",
+    "K": "x",
+    "L": "ɬ",
+}
+_FROM_IPA = {
+    **{vowel.ipa: name for name, vowel in VOWELS.items()},
+    **{symbol: name for name, symbols in _OTHER_IPA_SYMBOLS.items() for symbol in symbols.split()},
+    **{letter: letter.upper() for letter in "bdfgklmnprstvwz"},
+}
 _IPA_PHONE = re.compile("|".join(sorted(_FROM_IPA, key=len, reverse=True)))
 _REDUCED = {"AX": "AH", "IX": "IH", "AXR": "ER", "UX": "UW"}
+_SAMPA_SYMBOLS = {
+    "IY": "i i:",
+    "IH": "I 1 I@",
+    "EY": "eI",
+    "EH": "E e E: e@ E@",
+    "AE": "{ {:",
+    "AA": "A A: Q a a:",
+    "AO": "O O:",
+    "OW": "oU @U o o:",
+    "UH": "U U@",
+    "UW": "u u: }:",
+    "AH": "V @ 6",
+    "ER": "3 3: 3` 3:r @` @r",
+    "AY": "aI AI",
+    "AW": "aU AU",
+    "OY": "OI oI",
+}
+_FROM_SAMPA = {symbol: vowel for vowel, symbols in _SAMPA_SYMBOLS.items() for symbol in symbols.split()}
+_ONLY_IN_SAMPA = re.compile(r"[{@].?|3[:`]|[AO]:|[ae]I|[ao]U|OI|[EIUQ]")
+
+
+def with_sampa_converted(phones: Sequence[Span]) -> list[Span]:
+    """A tier's vowels in ARPAbet, if it is in SAMPA as WebMAUS writes it. One label cannot tell: V is in both."""
+    symbols = [phone.label.strip().strip("\"'%") for phone in phones]
+    if not all(map(str.isascii, symbols)) or not any(map(_ONLY_IN_SAMPA.fullmatch, symbols)):
+        return list(phones)
+    return [
+        phone._replace(label=_FROM_SAMPA.get(symbol, symbol)) for phone, symbol in zip(phones, symbols, strict=True)
+    ]
 
 
 def phones_from_ipa(ipa: str) -> list[str]:

@@ -7,7 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from vowelscope.common.errors import VowelscopeError
-from vowelscope.inputs.labels import Labels, read_labels
+from vowelscope.inputs.files import UserFile
+from vowelscope.inputs.label_reading import read_label_tables
+from vowelscope.inputs.labels import Labels
 
 _ARRAYS = ("feature_fc1", "saliency", "length")
 
@@ -27,8 +29,8 @@ def read_release(folder: Path) -> Iterator[ReleasedParticipant]:
         raise VowelscopeError(
             f"{folder} has no processed_data folder with the two split files; give the top folder of the release."
         )
-    for participant, labels in read_labels(*splits).items():
-        yield ReleasedParticipant(participant, labels, *_arrays(data, participant))
+    for row in read_label_tables([UserFile.read(path) for path in splits], visits=[]).rows:
+        yield ReleasedParticipant(row.id, row.labels, *_arrays(data, row.id))
 
 
 def _arrays(data: Path, participant: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

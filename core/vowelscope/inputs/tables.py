@@ -4,24 +4,25 @@ import csv
 import io
 import re
 import unicodedata
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from itertools import islice
-from pathlib import Path
-
-from python_calamine import CalamineError, CalamineWorkbook
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice, pairwise
 
 from vowelscope.common import limits
 from vowelscope.common.errors import VowelscopeError
-from vowelscope.inputs.text import check_size, read_text
+from vowelscope.inputs.files import UserFile
+from vowelscope.inputs.workbooks import WORKBOOK_SUFFIXES, Row, read_sheets
 
-WORKBOOK_SUFFIXES = frozenset({".xlsx", ".xlsm", ".xls", ".ods"})
 TABLE_SUFFIXES = WORKBOOK_SUFFIXES | {".csv", ".tsv"}
 _SEPARATORS = "\t;,|"
 _ROWS_ABOVE_HEADER = 50
-_MISSING = {"", "na", "n/a", "nan", "null", "none", "-", "--", "–", "—", "?", "#n/a", "."}
+_HEAD_LINES = 500
+_GAP_BEFORE_STRAYS = 1000  # empty rows
+_MOST_STRAY_ROWS = 3
+_MISSING = {"", "na", "n/a", "n.a.", "<na>", "nan", "nat", "null", "none", "-", "--", "–", "—", "?", "."}
+_SPREADSHEET_ERROR = re.compile(r"#(n/a|nv|null!|div/0!|value!|ref!|num!|name\?)")
 
-type Row = tuple[int, list[str]]  # the line number and the cells
+type HeaderRating = Callable[[list[str]], int]  # how much a row looks like the header; 0 is not at all
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,10 @@ class Table:
     name: str
     header: list[str]
     rows: list[Row]
-    separator: str
+    separator: str = ""  # none in a workbook
+    header_line: int = 0
+    above: Sequence[Row] = ()
+    sheet: str = ""
 
     def find(self, names: Sequence[str]) -> int | None:
         """The column with the first of these names that is there."""
@@ -39,11 +43,14 @@ class Table:
             raise VowelscopeError(f"{self.name} has two columns named {self.header[keys.index(name)]}; remove one.")
         return keys.index(name) if name else None
 
+    def column(self, index: int) -> list[str]:
+        return [cells[index] if index < len(cells) else "" for _, cells in self.rows]
+
     def records(self, columns: Mapping[str, int], *, open_ended: str = "") -> Iterator[tuple[int, dict[str, str]]]:
         """Surplus cells belong to the last column if that is the `open_ended` one: text with bare commas."""
         width = len(self.header)
         for line, cells in self.rows:
-            if len(cells) > width:
+            if len(cells) > width and self.separator:
                 if columns.get(open_ended) != width - 1:
                     raise self.error(
                         line, "has more cells than the header; put quotes around text that holds a separator"
@@ -60,57 +67,76 @@ def column_key(title: str) -> str:
 
 
 def is_missing(cell: str) -> bool:
-    return cell.casefold() in _MISSING
+    text = cell.casefold()
+    return text in _MISSING or bool(_SPREADSHEET_ERROR.fullmatch(text))
 
 
-def read_table(path: Path, header_of: Callable[[list[str]], list[str] | None]) -> Table | None:
-    """`header_of` gives a row itself if it is the header, or names for it if it is the first row of data."""
-    for separator, rows in _readings(path):
-        above = list(islice(rows, _ROWS_ABOVE_HEADER))
-        for index, (_, cells) in enumerate(above):
-            if header := header_of(cells):
-                body = [*above[index:], *islice(rows, limits.TABLE_ROWS + 1)]
-                body = [row for row in body if row[1] != header]  # pasted tables repeat their header
-                if len(body) > limits.TABLE_ROWS:
-                    raise VowelscopeError(
-                        f"{path.name} has more than the limit of {limits.TABLE_ROWS:,} rows; split it."
-                    )
-                return Table(path.name, header, body, separator)
-    return None
+def read_tables(file: UserFile, rating: HeaderRating) -> tuple[list[Table], list[str]]:
+    """The tables that have a header (one for each sheet of a workbook), and notices of what was not read."""
+    if file.suffix not in WORKBOOK_SUFFIXES:
+        table = _from_text(file, rating)
+        return [table] if table else [], []
+    sheets = [sheet for sheet in read_sheets(file) if sheet.rows or sheet.hidden]
+    tables, notices = [], []
+    for sheet in sheets:
+        name = f"{file.name} (sheet {sheet.name})" if len(sheets) > 1 else file.name
+        rows, strays = _without_strays(sheet.rows)
+        table = table_from_rows(name, rows, rating)
+        if sheet.hidden:
+            notices.append(f"{name} is hidden, and was not read.")
+        elif table is None:
+            notices.append(f"{name} has no header that Vowelscope knows, and was not read.")
+        else:
+            tables.append(replace(table, sheet=sheet.name))
+            notices += [f"Line {line} of {name} lies far below the table, and was not read." for line, _ in strays]
+    return tables, notices
 
 
-def _readings(path: Path) -> Iterator[tuple[str, Iterator[Row]]]:
-    """Each sheet of a workbook, or the text under each separator."""
-    if path.suffix.lower() not in WORKBOOK_SUFFIXES:
-        text = read_text(path)
-        yield from ((separator, _filled(_split(text, separator, path.name))) for separator in _SEPARATORS)
-        return
-    check_size(path)
+def table_from_rows(name: str, rows: Iterable[Row], rating: HeaderRating, separator: str = "") -> Table | None:
+    """The header is the best rated of the first rows."""
+    filled = _filled(rows)
+    head = list(islice(filled, _ROWS_ABOVE_HEADER))
+    ratings = [rating(cells) for _, cells in head]
+    if not any(ratings):
+        return None
+    index = ratings.index(max(ratings))
+    header_line, header = head[index]
+    body = [*head[index + 1 :], *islice(filled, limits.TABLE_ROWS + 1)]
+    if len(body) > limits.TABLE_ROWS:
+        raise VowelscopeError(f"{name} has more than the limit of {limits.TABLE_ROWS:,} rows; split it.")
+    body = [row for row in body if row[1] != header]  # pasted tables repeat their header
+    return Table(name, header, body, separator, header_line, head[:index])
+
+
+def _from_text(file: UserFile, rating: HeaderRating) -> Table | None:
+    """Under the separator that gives the best header."""
+    head = "\n".join(file.text.split("\n", _HEAD_LINES)[:_HEAD_LINES])
+
+    def best_rating(separator: str) -> int:
+        rows = islice(_filled(_split(head, separator, file.name)), _ROWS_ABOVE_HEADER)
+        return max((rating(cells) for _, cells in rows), default=0)
+
+    ratings = {separator: best_rating(separator) for separator in _SEPARATORS}
+    separator = max(_SEPARATORS, key=ratings.__getitem__)
+    if not ratings[separator]:
+        return None
+    return table_from_rows(file.name, _split(file.text, separator, file.name), rating, separator)
+
+
+def _split(text: str, separator: str, name: str) -> list[Row]:
+    def rows(quote: str | None) -> list[Row]:
+        reader = csv.reader(io.StringIO(text), delimiter=separator, quotechar=quote, strict=True, skipinitialspace=True)
+        return [(reader.line_num, cells) for cells in islice(filter(any, reader), 2 * limits.TABLE_ROWS)]
+
     try:
-        with CalamineWorkbook.from_path(path) as book:
-            for name in book.sheet_names:
-                sheet = book.get_sheet_by_name(name, load_merged_cells=False)
-                if sheet.height:
-                    yield "", _filled(enumerate(([_cell_text(c) for c in row] for row in sheet.iter_rows()), 1))
-    except CalamineError as error:
-        raise VowelscopeError(f"{path.name} is not a readable workbook; save it again as XLSX or CSV.") from error
-
-
-def _split(text: str, separator: str, name: str) -> Iterator[Row]:
-    def reader(quoting: bool) -> Iterator[Row]:
-        quote = '"' if quoting else None
-        rows = csv.reader(io.StringIO(text), delimiter=separator, quotechar=quote, strict=True, skipinitialspace=True)
-        return ((rows.line_num, cells) for cells in islice(rows, 5 * limits.TABLE_ROWS))
-
-    try:
-        return iter(list(reader(quoting=True)))
+        return rows(quote='"')
     except csv.Error:  # quotes that do not pair up are part of what was said
         if max(map(len, text.splitlines())) > csv.field_size_limit():
             raise VowelscopeError(f"{name} has a line too long for a table; break it into lines.") from None
-        return reader(quoting=False)
+        return rows(quote=None)
 
 
-def _filled(rows: Iterator[Row]) -> Iterator[Row]:
+def _filled(rows: Iterable[Row]) -> Iterator[Row]:
     for line, raw in rows:
         cells = [" ".join(unicodedata.normalize("NFC", cell).split()) for cell in raw]
         while cells and not cells[-1]:
@@ -119,5 +145,9 @@ def _filled(rows: Iterator[Row]) -> Iterator[Row]:
             yield line, cells
 
 
-def _cell_text(cell: object) -> str:
-    return str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell)
+def _without_strays(rows: list[Row]) -> tuple[list[Row], list[Row]]:
+    """The table's rows, and the few that a slip of the hand put far below them."""
+    for index, ((line, _), (next_line, _)) in enumerate(pairwise(rows), 1):
+        if next_line - line > _GAP_BEFORE_STRAYS and len(rows) - index <= _MOST_STRAY_ROWS:
+            return rows[:index], rows[index:]
+    return rows, []

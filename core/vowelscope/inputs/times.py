@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 
 from dateutil import parser
 
@@ -27,26 +27,34 @@ def seconds(text: str) -> float | None:
     return None
 
 
-def day_comes_first(dates: Iterable[str]) -> bool | None:
-    """What a column of dates shows of its order; None if nothing does, or they disagree."""
+def day_comes_first(dates: Iterable[str], *, stated: bool | None = None) -> bool | None:
+    """What a column of dates shows of its order, else what is `stated`; None if nothing does, or they disagree."""
     matches = [match for text in dates if (match := _NUMERIC_DATE.match(text))]
-    day_first = any(int(match[1]) > 12 or match[2] == "." for match in matches)
+    day_first = any(int(match[1]) > 12 for match in matches)
     month_first = any(int(match[3]) > 12 for match in matches)
-    return day_first if day_first != month_first else None
+    if day_first or month_first:
+        return day_first if day_first != month_first else None
+    dotted = any(match[2] == "." for match in matches)  # as in German, where the day always comes first
+    return True if stated is None and dotted else stated
 
 
 def iso_date(text: str, *, day_first: bool | None = None) -> str:
     """Raises ValueError for what is no date, or could be either of two."""
-    if re.fullmatch(r"[3-5]\d{4}", text):
-        return (_SPREADSHEET_EPOCH + timedelta(int(text))).isoformat()
+    text = unicodedata.normalize("NFKC", text).lstrip("'")
+    if serial := re.fullmatch(r"([3-5]\d{4})(?:[.,]\d+)?", text):
+        return (_SPREADSHEET_EPOCH + timedelta(int(serial[1]))).isoformat()
+    if re.fullmatch(r"\d{6}", text):  # 010203 has six readings
+        raise ValueError(text)
     numeric = _NUMERIC_DATE.match(text)
     if numeric and day_first is None and int(numeric[1]) != int(numeric[3]):
         raise ValueError(text)
+    if numeric:
+        day, month = (numeric[1], numeric[3]) if day_first else (numeric[3], numeric[1])
+        year = parser.parserinfo().convertyear(int(numeric[4]))
+        return date(year, int(month), int(day)).isoformat()
     # Two defaults expose a missing day, month or year, which the parser would fill in silently.
-    first, second = (
-        parser.parse(text, dayfirst=bool(numeric and day_first), default=parser.parse(default), ignoretz=True).date()
-        for default in ("2000-01-01", "2004-03-03")
-    )
+    first = parser.parse(text, default=datetime(2000, 1, 1), ignoretz=True).date()
+    second = parser.parse(text, default=datetime(2004, 3, 3), ignoretz=True).date()
     if first != second:
         raise ValueError(text)
     return first.isoformat()

@@ -1,7 +1,8 @@
 """Analyses many recordings into a study, on this machine or on a Dask cluster."""
 
+import warnings
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import replace
 from functools import partial
@@ -10,15 +11,21 @@ from pathlib import Path
 from vowelscope.analysis.settings import Settings
 from vowelscope.common.errors import CancelledError, StorageError, VowelscopeError
 from vowelscope.common.progress import Progress, silent
-from vowelscope.inputs.corpus import find_sources
+from vowelscope.inputs.corpus import survey
+from vowelscope.inputs.label_tables.choices import LabelChoices
 from vowelscope.inputs.labels import Labels
 from vowelscope.study.arrival import Arrival, Outcome
 from vowelscope.study.executors import executor_for
-from vowelscope.study.labelling import RowsForFiles
+from vowelscope.study.intake import BatchReading, intake_of, read_intake
 from vowelscope.study.store import Study
 from vowelscope.study.tasks import Done, Task, run_task, run_task_on_cluster
 
 _REPORT_EVERY_S = 0.2
+
+
+def _warn_of_remarks(reading: BatchReading) -> None:
+    if reading.remarks():
+        warnings.warn("\n".join(reading.remarks()), stacklevel=3)
 
 
 def analyze_files(
@@ -29,10 +36,12 @@ def analyze_files(
     speaker: str | None = None,
     labels: Labels = Labels(),
     label_tables: Sequence[str | Path] = (),
+    choices: LabelChoices = LabelChoices(),
     settings: Settings = Settings(),
     again: bool = False,
     scheduler: str | None = None,
     progress: Progress = silent,
+    on_reading: Callable[[BatchReading], object] = _warn_of_remarks,
 ) -> Iterator[Outcome]:
     """Analyses files, folders and archives into a study, and yields each file's outcome once it is stored.
 
@@ -44,31 +53,31 @@ def analyze_files(
         transcript: The transcript of a single recording.
         speaker: The participant's name, where a transcript does not say who that is.
         labels: For every recording, under those of the tables.
-        label_tables: Tables with a row for each recording.
+        label_tables: With a row for each recording, or each person and date. Without any, those among the files.
+        choices: Which column is which, and answers to what the tables leave open.
         settings: The formant ceiling, and limits.
         again: Also repeat what is done already.
         scheduler: The address of a Dask cluster to run on.
         progress: Called with the stage and the share that is done.
+        on_reading: Told how files and tables were read, before any work. By default, what was left out is a warning.
 
     Raises:
+        LabelQuestionError: If a table can be read in more than one way.
         VowelscopeError: If a table cannot be read, or the study cannot be written.
     """
-    rows = RowsForFiles(study, label_tables)
+    absolute = [Path(path).absolute() for path in paths]
     with study.scratch() as scratch:
-        sources, problems = find_sources([Path(path).absolute() for path in paths], scratch)
-        if transcript and len(sources) > 1:
-            raise VowelscopeError(
-                "One transcript cannot serve several recordings; put each beside its audio, with the same name."
-            )
-        yield from (Outcome(error=problem) for problem in problems)
-        rows.match([source.id for source in sources])
+        corpus = survey(absolute, scratch, transcript=Path(transcript).absolute() if transcript else None)
+        reading, rows = read_intake(study, intake_of(corpus, absolute, label_tables), labels, choices)
+        on_reading(reading)
+        yield from (Outcome(error=problem) for problem in corpus.problems)
+        rows.check_any_match()
 
         settings = replace(settings, model=study.model)
         known = frozenset() if again else study.register.source_keys()
         work = []
-        for source in sources:
-            text = Path(transcript).absolute() if transcript else source.transcript
-            given = replace(source, speaker=speaker, transcript=text)
+        for source in corpus.sources:
+            given = replace(source, speaker=speaker)
             task = Task(given, labels.updated(rows.by_file_name(source.id)), settings, known, scratch)
             work.append((task, Arrival(study, source.id, labels, partial(rows.row_for, source.id), again=again)))
         try:

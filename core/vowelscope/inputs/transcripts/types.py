@@ -1,7 +1,6 @@
 """What every transcript format is read into."""
 
-import re
-from collections import Counter
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -9,7 +8,6 @@ from typing import NamedTuple
 from vowelscope.inputs.phonetics import Span
 
 _PAUSE_S = 0.3
-_NAMED_LINE = re.compile(r"\W{0,3}([^\W\d][\w.' -]{0,29}?)[\]*]* ?:\**(?:\s+|$)(.*)", re.DOTALL)
 
 
 class Turn(NamedTuple):
@@ -29,6 +27,8 @@ class Transcript:
     words: Mapping[str | None, Sequence[Span]] = field(default_factory=dict)  # by speaker, where the file has them
     phones: Mapping[str | None, Sequence[Span]] = field(default_factory=dict)
     edaic_layout: bool = False  # E-DAIC names no speakers, and its participant is whoever speaks most
+    stamped: bool = False  # not timed, but each turn has a rough start, perhaps by the clock on the wall
+    notices: tuple[str, ...] = ()  # of what the file holds that was not read
 
 
 def merge_at_pauses(words: Iterable[Span], speaker: str | None) -> list[Turn]:
@@ -41,15 +41,10 @@ def merge_at_pauses(words: Iterable[Span], speaker: str | None) -> list[Turn]:
     return turns
 
 
-def with_names_from_text(turns: Sequence[Turn]) -> list[Turn]:
-    """Reads `Name: words`, where that is the file's habit. A line without a name continues the one before."""
-    matches = [_NAMED_LINE.fullmatch(turn.text) for turn in turns]
-    names = Counter(match[1].casefold() for match in matches if match and len(match[1].split()) <= 3)
-    habit = names.total() >= len(turns) / 4 and (max(names.values(), default=0) > 1 or names.total() == len(turns))
-    if not habit or any(turn.speaker for turn in turns):
-        return list(turns)
-    named, speaker = [], None
-    for turn, match in zip(turns, matches, strict=True):
-        speaker, text = match.groups() if match and match[1].casefold() in names else (speaker, turn.text)
-        named.append(turn._replace(speaker=speaker, text=text))
-    return named
+def with_open_ends_closed(turns: Sequence[Turn]) -> list[Turn]:
+    """A turn without an end lasts until the next begins."""
+    next_starts = [turn.start_s for turn in turns[1:]] + [math.inf]
+    return [
+        turn._replace(end_s=next_start) if math.isinf(turn.end_s) else turn
+        for turn, next_start in zip(turns, next_starts, strict=False)
+    ]

@@ -3,13 +3,13 @@
 import json
 import math
 from collections import defaultdict
-from pathlib import Path
 from typing import Any
 
 from vowelscope.common.errors import VowelscopeError
+from vowelscope.inputs.files import UserFile
 from vowelscope.inputs.phonetics import Span
-from vowelscope.inputs.text import read_text
-from vowelscope.inputs.transcripts.types import Transcript, Turn, with_names_from_text
+from vowelscope.inputs.transcripts.speaker_names import with_names_from_text
+from vowelscope.inputs.transcripts.types import Transcript, Turn
 
 type _Entry = dict[str, Any]  # a segment, a word or a token, as the file has it
 
@@ -17,9 +17,9 @@ _SEGMENT_LISTS = ("segments", "transcription", "chunks")
 _NO_SPEAKER = (None, "", "?", "UNKNOWN")
 
 
-def read_whisper(path: Path) -> Transcript:
+def read_whisper(file: UserFile) -> Transcript:
     try:
-        content = json.loads(read_text(path), parse_constant=lambda _: None)  # NaN is no time
+        content = json.loads(file.text, parse_constant=lambda _: None)  # NaN is no time
         if isinstance(content, list):
             content = {"segments": content}
         segments = next(content[name] for name in _SEGMENT_LISTS if name in content)
@@ -27,9 +27,9 @@ def read_whisper(path: Path) -> Transcript:
         words = _words(content, segments)
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError, StopIteration) as error:
         raise VowelscopeError(
-            f"{path.name} is not Whisper's JSON; it needs `segments`, each with `start`, `end` and `text`."
+            f"{file.name} is not Whisper's JSON; it needs `segments`, each with `start`, `end` and `text`."
         ) from error
-    return Transcript(path.name, with_names_from_text([turn for turn in turns if turn.text]), words=words)
+    return Transcript(file.name, with_names_from_text([turn for turn in turns if turn.text]), words=words)
 
 
 def _times(entry: _Entry) -> tuple[float, float]:

@@ -1,0 +1,1 @@
+"""Label tables as clinics, REDCap and Qualtrics keep them."""
