@@ -11,7 +11,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 
 import psutil
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
 VOWELSCOPE = (sys.executable, "-m", "vowelscope")
 PAGES = ("Speakers", "Explanation", "Visits", "Vowel space", "Correlations", "Window sizes", "Experiments", "Model")
@@ -90,8 +90,16 @@ def wait_for_socket(page: Page, after: int) -> None:
     settle(page)
 
 
+def link_to(page: Page, title: str) -> Locator:
+    """Opens the Research menu where the page is in it."""
+    if title in PAGES[:3]:
+        return page.get_by_role("navigation").get_by_role("link", name=title)
+    page.get_by_role("navigation").get_by_role("button", name="Research").click()
+    return page.get_by_role("menuitem", name=title)
+
+
 def go_to(page: Page, title: str) -> None:
-    page.get_by_test_id("stTopNavLink").filter(has_text=title).filter(visible=True).first.click()
+    link_to(page, title).click()
     page.get_by_role("heading", name=title, level=1).wait_for()
     settle(page)
 

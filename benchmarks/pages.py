@@ -8,7 +8,7 @@ from statistics import median
 from playwright.sync_api import Browser, Locator, Page, expect
 
 from benchmarks import inputs
-from benchmarks.browser import PAGES, chromium, dashboard, free_port, go_to, listening, settle
+from benchmarks.browser import PAGES, chromium, dashboard, free_port, go_to, link_to, listening, settle
 from benchmarks.measuring import row, seconds_of
 
 # From the click to the frame after the script has run and the last chart is drawn. Timed inside the page.
@@ -47,8 +47,7 @@ def _click_ms(page: Page, target: Locator) -> float:
 
 
 def _page_times(page: Page) -> dict[str, float]:
-    links = page.get_by_test_id("stTopNavLink").filter(visible=True)
-    return {title: _click_ms(page, links.filter(has_text=title).first) for title in (*PAGES[2:], *PAGES[:2])}
+    return {title: _click_ms(page, link_to(page, title)) for title in (*PAGES[2:], *PAGES[:2])}
 
 
 def cold_start(scratch: Path) -> None:

@@ -4,6 +4,8 @@ from .analysis.result import Analysis as Analysis
 from .clinic.visits import visit_changes as visit_changes
 from .common.errors import SpeakerChoiceError as SpeakerChoiceError
 from .common.errors import VowelscopeError as VowelscopeError
+from .inputs.label_tables.choices import LabelChoices as LabelChoices
+from .inputs.label_tables.choices import LabelQuestionError as LabelQuestionError
 from .inputs.labels import Labels as Labels
 from .research.correlations import correlations as correlations
 from .research.cummins import cummins as cummins
@@ -19,6 +21,9 @@ from .study.edits import annotate as annotate
 from .study.edits import set_labels as set_labels
 from .study.export import export_table as export_table
 from .study.export import export_textgrid as export_textgrid
+from .study.intake import preview_files as preview_files
+from .study.labelling import apply_label_tables as apply_label_tables
+from .study.labelling import preview_labels as preview_labels
 from .study.questions import what_if as what_if
 from .study.release import import_embeddings as import_embeddings
 from .study.store import Record as Record

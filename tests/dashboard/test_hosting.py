@@ -75,6 +75,7 @@ def test_streamlit_run_is_no_way_round(new_page):
         foreign, local = new_page(f"http://rebound.test:{port}", watched=False), new_page(address, watched=False)
         expect(local.locator(".lead")).to_be_visible()
         expect(foreign.locator("h1")).to_have_count(0)
+        assert local.request.get(f"{address}/media/clip.flac", headers={"Host": "rebound.test"}).status == 403
 
 
 def test_only_listed_people_get_past_the_login(new_page, demo_copy, tmp_path):
@@ -112,6 +113,11 @@ def test_a_local_study_answers_only_to_local_names(new_page):
         expect(page.get_by_role("combobox", name="Recording")).to_have_value("synthetic-m3")
         for path in ("", "model", "media/clip.flac"):
             assert page.request.get(f"{address}/{path}", headers={"Host": "rebound.test"}).status == 403
+
+        go_to(page, "Window sizes")
+        page.go_back()  # one press leaves a page, however many values it wrote into the address
+        expect(page.get_by_role("heading", name="Explanation", level=1)).to_be_visible()
+        expect(page.get_by_role("combobox", name="Recording")).to_have_value("synthetic-m3")
         page.close()
 
 
@@ -179,8 +185,7 @@ def test_the_server_asks_nobody_for_its_address(monkeypatch):
     calls = []
     monkeypatch.setattr("requests.get", lambda url, **_: calls.append(url))
     monkeypatch.setattr("socket.socket.connect", lambda _, address: calls.append(address))
-    monkeypatch.setattr("streamlit.runtime.pages_manager.PagesManager.uses_pages_directory", None)
-    build_site(Hosting(public_demo=True), open_browser=False)
+    build_site(open_browser=False)
     assert not is_url_from_allowed_origins("http://elsewhere.test")
     assert net_util.get_external_ip() is None  # which the banner prints for a server beyond loopback
     assert calls == []

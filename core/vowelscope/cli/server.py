@@ -56,4 +56,4 @@ def serve(
 
     sys.argv = [str(ROOT / "app.py")]  # Streamlit reads its settings from beside the launcher
     with suppress(KeyboardInterrupt):
-        build_site(Hosting.from_environment(), open_browser=browser and is_loopback(host)).run(config=options)
+        build_site(open_browser=browser and is_loopback(host)).run(config=options)

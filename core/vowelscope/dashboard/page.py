@@ -1,7 +1,6 @@
 """What every page begins with: the access check, the title, the choice of study, and work under way."""
 
 import streamlit as st
-from streamlit.runtime.pages_manager import PagesManager
 
 from vowelscope.common.locations import DEMO_STUDY
 from vowelscope.dashboard import view_state
@@ -9,7 +8,7 @@ from vowelscope.dashboard.access import require_access
 from vowelscope.dashboard.actions import show_outcome
 from vowelscope.dashboard.hosting import Hosting
 from vowelscope.dashboard.job_panel import show_jobs
-from vowelscope.dashboard.streamlit_changes import HAS_RUN, change_streamlit
+from vowelscope.dashboard.streamlit_changes import HAS_RUN
 from vowelscope.dashboard.visitors import visitor_workspace
 from vowelscope.dashboard.widgets import user_errors
 from vowelscope.dashboard.workspace import Workspace, shared_workspace
@@ -22,11 +21,7 @@ h1 { padding: 0 !important; }
 
 
 def open_page(title: str, question: str, *, shows_speakers: bool = True) -> Workspace:
-    change_streamlit()
     st.session_state[HAS_RUN] = True
-    if PagesManager.uses_pages_directory:  # after a cold start, a deep link has skipped app.py's navigation
-        PagesManager.uses_pages_directory = False
-        st.rerun()
     st.html(_STYLE)
     hosting = Hosting.from_environment()
     require_access(hosting)
