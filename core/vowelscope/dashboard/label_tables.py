@@ -30,8 +30,9 @@ _QUESTIONS = {
     "prefer": "Which of them counts?",
     **{role: f"Which column is {meaning}?" for role, meaning in ROLES.items()},
 }
-_REMARKS_SHOWN = 4
+_REMARKS_SHOWN = 6
 _NAMES_SHOWN = 12
+_NAMES_IN_FULL = 5000
 
 
 def label_table_upload(workspace: Workspace) -> None:
@@ -54,6 +55,7 @@ def label_table_upload(workspace: Workspace) -> None:
                 lambda: preview_labels(workspace.study, tables, choices),
             )
             show_reading(reading)
+            show_remarks(reading.remarks)
         except VowelscopeError as problem:
             reading = None
             show_problem(problem, key)
@@ -94,15 +96,16 @@ def show_reading(reading: LabelReading) -> None:
         more = len(reading.labels) - len(examples)
         if more:
             st.caption(f"And {more:,} more.")
-    show_remarks(reading.remarks(most=_NAMES_SHOWN), in_full=reading.remarks(most=5000))
 
 
-def show_remarks(remarks: Sequence[str], in_full: Sequence[str] = ()) -> None:
-    shown = remarks[:_REMARKS_SHOWN]
+def show_remarks(remarks: Callable[[int], list[str]]) -> None:
+    """`remarks` takes the most names that a list may have."""
+    shown = remarks(_NAMES_SHOWN)[:_REMARKS_SHOWN]
+    in_full = remarks(_NAMES_IN_FULL)
     if shown:
         st.warning("  \n".join(map(literal, shown)), icon=":material/info:")
-    if list(in_full or remarks) != list(shown):
-        st.expander("The whole list").text("\n".join(in_full or remarks))
+    if in_full != shown:
+        st.expander("The whole list").text("\n".join(in_full))
 
 
 def show_problem(problem: VowelscopeError, key: str) -> None:

@@ -1,7 +1,6 @@
 """Adding recordings from the page: files, a folder, or the microphone."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from datetime import datetime
 from functools import partial
 from pathlib import Path, PureWindowsPath
@@ -13,23 +12,17 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from vowelscope.common import limits
 from vowelscope.common.errors import VowelscopeError
 from vowelscope.dashboard import view_state
+from vowelscope.dashboard.intake_panel import show_intake
 from vowelscope.dashboard.jobs import Job
 from vowelscope.dashboard.label_form import label_fields
-from vowelscope.dashboard.label_tables import (
-    choices_for,
-    column_choices,
-    remembered,
-    show_problem,
-    show_reading,
-    show_remarks,
-)
+from vowelscope.dashboard.label_tables import choices_for
 from vowelscope.dashboard.widgets import user_errors
 from vowelscope.dashboard.workspace import Workspace
-from vowelscope.inputs.label_tables.choices import LabelChoices, LabelQuestionError
+from vowelscope.inputs.label_tables.choices import LabelChoices
 from vowelscope.inputs.labels import Labels
 from vowelscope.inputs.names import ARCHIVE_SUFFIXES, AUDIO_SUFFIXES
 from vowelscope.inputs.workbooks import WORKBOOK_SUFFIXES
-from vowelscope.study.intake import Intake, look_through, read_intake
+from vowelscope.study.intake import Intake, look_through
 
 _WAYS = ("Files", "Folder", "Microphone")
 
@@ -66,8 +59,10 @@ def add_recordings(workspace: Workspace) -> None:
         labels = label_fields(Labels(), f"new-{round_}")
         tables = []
     upload = _Upload(files, [(table.name, table) for table in tables])
+    is_settled = True
     with st.container():
-        is_settled = _show_how_it_is_read(workspace, upload, labels)
+        if not workspace.visitor and any(_is_sound(name) for name, _ in files):
+            is_settled = show_intake(workspace, upload.key, partial(_look_through, workspace, upload), labels)
     with st.container(horizontal=True, vertical_alignment="center"):
         clicked = st.button("Analyse", type="primary", disabled=not files or not is_settled)
         st.caption(_promise(workspace))
@@ -97,39 +92,6 @@ def _chosen_files(way: str, round_: int, *, visitor: bool) -> _Files:
     return [(file.name, file) for file in chosen]
 
 
-def _show_how_it_is_read(workspace: Workspace, upload: _Upload, labels: Labels) -> bool:
-    """Whether the analysis may start: not while a question is open, or a table that was given cannot be read."""
-    if workspace.visitor or not any(_is_sound(name) for name, _ in upload.files):
-        return True
-    try:
-        intake = remembered("upload-intake", upload.key, lambda: _look_through(workspace, upload))
-    except VowelscopeError as problem:
-        show_problem(problem, upload.key)
-        return False
-    choices = choices_for(upload.key)
-    try:
-        inputs = (upload.key, labels, choices, workspace.study.revision)
-        reading, rows = remembered(
-            "upload-reading", inputs, lambda: read_intake(workspace.study, intake, labels, choices)
-        )
-    except VowelscopeError as problem:
-        show_problem(problem, upload.key)
-        column_choices(intake.tables, None, upload.key)
-        return False
-    if reading.labels:
-        show_reading(reading.labels)
-    questions = [problem for problem in reading.table_problems if isinstance(problem, LabelQuestionError)]
-    others = [problem for problem in reading.table_problems if problem not in questions]
-    show_remarks(replace(reading, table_problems=others).file_remarks())
-    if questions:
-        show_problem(questions[0], upload.key)
-    column_choices(intake.tables, reading.labels, upload.key)
-    with user_errors():
-        rows.check_any_match()
-        return True
-    return False
-
-
 def _is_sound(name: str) -> bool:
     return name.lower().endswith((*AUDIO_SUFFIXES, *ARCHIVE_SUFFIXES))
 
@@ -137,7 +99,7 @@ def _is_sound(name: str) -> bool:
 def _look_through(workspace: Workspace, upload: _Upload) -> Intake:
     with workspace.study.scratch() as scratch:
         paths = _write(upload.files, scratch / "upload", left_empty=tuple(AUDIO_SUFFIXES))
-        return look_through(paths, workspace.study, _write(upload.tables, scratch / "tables"))
+        return look_through(paths, _write(upload.tables, scratch / "tables"))
 
 
 def _promise(workspace: Workspace) -> str:

@@ -1,5 +1,6 @@
 """What a batch makes of the files that were handed over, said before any work is done."""
 
+import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -34,16 +35,16 @@ class BatchReading:
     unused: Sequence[str]  # files, with the reason where that is not plain
     table_problems: Sequence[VowelscopeError] = ()  # with tables that were found among the files, and so not used
 
-    def file_remarks(self) -> list[str]:
-        remarks = [f"Labels not used: {problem}" for problem in self.table_problems]
-        return [*remarks, f"Files not used: {listed(self.unused, most=20)}."] if self.unused else remarks
+    def remarks(self, most: int = 50) -> list[str]:
+        """All that was left over or left out, with at most `most` names in a list."""
+        return [*self._file_remarks(most), *(self.labels.remarks(most) if self.labels else ())]
 
-    def remarks(self) -> list[str]:
-        """All that was left over or left out."""
-        return [*(self.labels.remarks() if self.labels else ()), *self.file_remarks()]
+    def _file_remarks(self, most: int = 20) -> list[str]:
+        remarks = [f"Labels not used: {problem}" for problem in self.table_problems]
+        return [*remarks, f"Files not used: {listed(self.unused, most=most)}."] if self.unused else remarks
 
     def __str__(self) -> str:
-        return "\n".join([str(self.labels), *self.file_remarks()] if self.labels else self.file_remarks())
+        return "\n".join([str(self.labels), *self._file_remarks()] if self.labels else self._file_remarks())
 
 
 def preview_files(
@@ -55,14 +56,14 @@ def preview_files(
     choices: LabelChoices = LabelChoices(),
 ) -> BatchReading:
     """How `analyze_files` would read these files and tables. Analyses nothing, and raises as it does."""
-    return read_intake(study, look_through(paths, study, label_tables), labels, choices)[0]
+    return read_intake(study, look_through(paths, label_tables), labels, choices)[0]
 
 
-def look_through(paths: Sequence[str | Path], study: Study, label_tables: Sequence[str | Path] = ()) -> Intake:
+def look_through(paths: Sequence[str | Path], label_tables: Sequence[str | Path] = ()) -> Intake:
     """Without unpacking any sound."""
     given = [Path(path).absolute() for path in paths]
-    with study.scratch() as scratch:
-        corpus = survey(given, scratch, names_only=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        corpus = survey(given, Path(scratch), names_only=True)
         if corpus.problems and not corpus.sources:
             raise corpus.problems[0]
         return intake_of(corpus, given, label_tables)

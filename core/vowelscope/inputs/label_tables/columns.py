@@ -46,14 +46,14 @@ def with_one_header(table: Table) -> tuple[Table, bool]:
     elif _is_import_row(rows[1:2]) or (rows and header_rating(rows[0][1]) > 1):
         questions, rows = rows[0][1], rows[1:]
     if questions is None:
-        return replace(table, header=_distinct(names)), False
+        return replace(table, header=_distinct(names, table)), False
     titles = []
     for index, name in enumerate(names):
         question = questions[index] if index < len(questions) else ""
         says_more = not _is_known(name) and _is_known(question)
         is_version = mentions_phq(question) and column_key(name) == "phq"
         titles.append(question if says_more or is_version else name)
-    return replace(table, header=_distinct(titles), rows=rows[1:] if _is_import_row(rows[:1]) else rows), True
+    return replace(table, header=_distinct(titles, table), rows=rows[1:] if _is_import_row(rows[:1]) else rows), True
 
 
 def find_columns(table: Table, choices: LabelChoices, known_ids: Collection[str]) -> Columns:
@@ -75,11 +75,15 @@ def find_columns(table: Table, choices: LabelChoices, known_ids: Collection[str]
     return Columns(roles, find_phq(table, chosen["phq"]))
 
 
-def _distinct(titles: Sequence[str]) -> list[str]:
-    """So that the user can choose between two columns of one name."""
+def _distinct(titles: Sequence[str], table: Table) -> list[str]:
+    """So that the user can choose between two columns of one name, or one that has none."""
     distinct: list[str] = []
-    for position, title in enumerate(titles, 1):
-        distinct.append(f"{title} (column {position})" if title and title in distinct else title)
+    for index, title in enumerate(titles):
+        if title in distinct and title:
+            title = f"{title} (column {index + 1})"
+        elif not title and any(table.column(index)):
+            title = f"column {index + 1}"
+        distinct.append(title)
     return distinct
 
 

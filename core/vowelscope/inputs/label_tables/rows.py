@@ -129,8 +129,8 @@ class _RowReader:
         positions = {str(index): index for index in range(width)}
         for (line, record), (_, raw) in zip(self.table.records(positions), self.table.rows, strict=True):
             cells = list(record.values())
-            if any(cell and not title for cell, title in zip(cells, self.table.header, strict=True)) or raw[width:]:
-                self.remarks["Cells under no title were not read"].append(f"line {line}")
+            if len(raw) > width:
+                self.remarks["Cells beyond the last column were not read"].append(f"line {line}")
             row_id = cells[self.columns.roles["id"]]
             if not is_missing(row_id):
                 visit = self._cell("visit", line, cells)

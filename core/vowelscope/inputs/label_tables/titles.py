@@ -31,7 +31,7 @@ _PATTERNS = {
     "visit": [f"(?:{_VISIT}|timepoint|wave|event|redcapevent)(?:{_NUMBER}|name)?"],
 }
 _BOOKKEEPING = re.compile(
-    r"redcap(?!eventname).*|.+complete|.+timestamp|unnamed\d+"
+    r"redcap(?!eventname).*|.+complete|.+timestamp|(unnamed|column)\d+"
     r"|ipaddress|durationinseconds|responseid|recipient.+|location(lat|long)itude|distributionchannel|userlanguage"
 )
 _QUALTRICS_BOOKKEEPING = {"startdate", "enddate", "status", "progress", "finished", "externalreference"}
