@@ -126,7 +126,7 @@ def _find_items(table: Table, words: Sequence[list[str]]) -> dict[int, int]:
     # PHQ8 and PHQ9 are items only in a run of columns that are spelt alike; PHQ2 and PHQ4 are questionnaires too.
     spellings = {_spelling(table.header[index]) for number in (1, 3, 5, 6, 7) for index in found.get(number, ())}
     for number in (2, 4, 8, 9):
-        alone = [index for index in found[number] if words[index] == ["phq", str(number)]]
+        alone = [index for index in found[number] if words[index][-2:] == ["phq", str(number)]]
         for index in alone:
             has_rival = len(found[number]) > 1 and _spelling(table.header[index]) not in spellings
             if not spellings or has_rival or _exceeds_an_item(table.column(index)):
@@ -172,7 +172,7 @@ def _find_total(table: Table, words: Sequence[list[str]], by_items: Phq) -> int 
             continue
         rest = _beside_the_name(own)
         if rest is None:
-            if by_items.items and own and set(own) - {"0"} <= _TOTAL_WORDS:
+            if by_items.items and own and set(own) - {"0"} <= _TOTAL_WORDS and _holds_numbers(table.column(index)):
                 unnamed.append(index)
         elif set(rest) <= _TOTAL_WORDS | _HARMLESS_WORDS:
             plain.append(index)

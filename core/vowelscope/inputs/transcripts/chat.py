@@ -23,7 +23,7 @@ def read_chat(file: UserFile) -> Transcript:
     name_of = {person.code: person.role for person in chat.participants() if person.role and roles[person.role] == 1}
     timed, every = [], []
     for utterance in chat.utterances():
-        words = re.sub(r"\s+(?=[.?!,](?:\s|$))", "", utterance.audible or "")
+        words = _plain(utterance.audible or "")
         if utterance.participant is None or not any(map(str.isalpha, words)):
             continue
         turn = Turn(0, 0, name_of.get(utterance.participant, utterance.participant), words)
@@ -35,3 +35,11 @@ def read_chat(file: UserFile) -> Transcript:
         return Transcript(file.name, every, timed=False)
     notices = (f"Left out: {untimed} of the utterances in {file.name}, which have no times.",) if untimed else ()
     return Transcript(file.name, timed, notices=notices)
+
+
+def _plain(audible: str) -> str:
+    """Without events such as &=laughs, and with compounds and punctuation as ordinary text has them."""
+    words = re.sub(r"&=\S+|\+\S*(?=[.?!])", "", audible)
+    words = re.sub(r"(?<=\w)[_+](?=\w)", " ", words)
+    words = re.sub(r"\b(?:yyy|www)\b", "xxx", words)  # all three stand for speech that was not written down
+    return re.sub(r"\s+(?=[.?!,](?:\s|$))", "", words)

@@ -13,12 +13,11 @@ from vowelscope.inputs.transcripts.types import Transcript, Turn, with_open_ends
 
 _TIME = r"\d{1,3}(?::\d\d?){1,2}(?:[.,]\d{1,3})?"
 _STAMP = rf"(?P<start>{_TIME})(?:\s*(?:-->|->|[-–,]|to)\s*(?P<end>{_TIME}))?(?: ?(?P<half>[AP]M))?"
-_NAME_FIRST = (
-    re.compile(rf"\[(?P<name>.{{1,80}}?)\]\s+{_STAMP}(?:\s+(?P<text>.*))?"),  # Zoom
-    re.compile(rf"(?:(?P<name>.{{1,80}}?):?\s*)?[(\[]{_STAMP}[)\]]:?\s*(?P<text>.*)"),  # Rev, Trint
-    re.compile(rf"(?:(?P<name>.{{1,80}}?):?(?:\s\s+|\t))?{_STAMP}(?:(?:\s\s+|\t)(?P<text>.*))?"),  # Otter, Teams
-    re.compile(rf"(?P<name>.{{1,80}}?)\s+(?:[-–|•]\s+)?{_STAMP}:?(?P<text>)"),  # the same, with its spaces lost
-)
+_NAME = rf"(?P<name>(?![(\[]?{_TIME}).{{1,80}}?)"
+_ZOOM = re.compile(rf"\[{_NAME}\]\s+{_STAMP}(?:\s+(?P<text>.*))?")
+_REV = re.compile(rf"(?:{_NAME}:?\s*)?[(\[]{_STAMP}[)\]]:?\s*(?P<text>.*)")  # and Trint
+_OTTER = re.compile(rf"(?:{_NAME}:?(?:\s\s+|\t))?{_STAMP}(?:(?:\s\s+|\t)(?P<text>.*))?")  # and Teams
+_PASTED = re.compile(rf"(?:{_NAME}\s+(?:[-–|•]\s+)?)?{_STAMP}:?(?P<text>)")  # the same, with its spaces lost
 _STAMP_FIRST = re.compile(rf"[(\[]?{_STAMP}[)\]]?(?:\s*[-–:|]\s|\s+|$)\s*(?P<text>.*)")
 _STAMP_IN_TEXT = re.compile(rf"[(\[#]{_TIME}(?:-\d)?[)\]#]|^{_TIME}\s+")
 _NOT_SAID = re.compile(
@@ -29,8 +28,10 @@ _NOT_SAID = re.compile(
 _HEADING = re.compile(
     r"date|time|duration|length|title|file(?: ?name)?|location|place|transcri.*|study|project|audio.*"
 )
+_BEGINS_WITH_A_NAME = re.compile(r"[^:]{1,30}:\s|$")
 _NO_NAME = {"unknown speaker", "unknown", "unidentified speaker"}
 _LEAST_SHARE_STAMPED = 0.1
+_LEAST_SHARE_OF_STAMPS = 0.6
 _HALF_DAY_S = 12 * 3600
 
 type _Block = tuple[re.Match[str], list[str]]  # a line with a time, and the lines under it
@@ -57,12 +58,11 @@ def _above(name: str, count: int) -> tuple[str, ...]:
 
 
 def _read_stamped(name: str, lines: Sequence[str]) -> Transcript | None:
-    layouts = [_blocks(lines, pattern) for pattern in (_STAMP_FIRST, *_NAME_FIRST)]
-    blocks = max(layouts, key=len)
+    blocks = _best_layout(lines)
     begins_the_file = len(blocks) == 1 and blocks[0][0].string == lines[0] and len(lines) <= 3
     if not begins_the_file and len(blocks) < max(2, _LEAST_SHARE_STAMPED * len(lines)):
         return None
-    turns = _stamp_first_turns(blocks) if blocks is layouts[0] else _name_first_turns(blocks)
+    turns = _stamp_first_turns(blocks) if blocks[0][0].re is _STAMP_FIRST else _name_first_turns(blocks)
     turns = _past_noon_and_midnight([turn for turn in turns if turn.text])
     steps_back = sum(later.start_s < turn.start_s for turn, later in pairwise(turns))
     if not turns or steps_back > len(turns) / 5:  # times that were spoken of
@@ -76,15 +76,31 @@ def _read_stamped(name: str, lines: Sequence[str]) -> Transcript | None:
     return Transcript(name, with_open_ends_closed(turns), timed=False, stamped=True, notices=notices)
 
 
+def _best_layout(lines: Sequence[str]) -> list[_Block]:
+    """The strictest that accounts for most stamps. A looser one also takes times that were spoken of."""
+    named = [_blocks(lines, pattern) for pattern in (_ZOOM, _REV, _OTTER, _PASTED)]
+    layouts = [*filter(_has_names, named), _blocks(lines, _STAMP_FIRST)]
+    most = max(map(len, layouts))
+    return next(blocks for blocks in layouts if len(blocks) >= _LEAST_SHARE_OF_STAMPS * most)
+
+
+def _has_names(blocks: Sequence[_Block]) -> bool:
+    """Rev and Otter do not repeat the name while the same person speaks."""
+    names = [stamp["name"] for stamp, _ in blocks if stamp["name"]]
+    return len(names) > len(blocks) / 2 or len(set(names)) < len(names) or bool(names and blocks[0][0]["name"])
+
+
 def _blocks(lines: Sequence[str], pattern: re.Pattern[str]) -> list[_Block]:
     stamps = [pattern.fullmatch(line) if ":" in line else None for line in lines]
     names = Counter(stamp.groupdict().get("name") for stamp in stamps if stamp)
     blocks: list[_Block] = []
-    for line, stamp in zip(lines, stamps, strict=True):
+    for line, next_line, stamp in zip(lines, [*lines[1:], ""], stamps, strict=False):
         name = stamp.groupdict().get("name") if stamp else None
+        awaits_words = bool(blocks) and not blocks[-1][0]["text"] and not blocks[-1][1]
         # "I woke at 6:30" and "it was [inaudible] (01:02)" are speech.
-        is_sentence = name and names[name] == 1 and pattern in _NAME_FIRST[1::2] and not _looks_like_a_name(name)
-        if stamp and not is_sentence:
+        is_unlikely = name and names[name] == 1 and (awaits_words or not _looks_like_a_name(name))
+        is_answer = name and name.endswith(":") and _BEGINS_WITH_A_NAME.match(next_line)  # "Bo: 6:30"
+        if stamp and not is_answer and not (is_unlikely and pattern in (_REV, _PASTED)):
             blocks.append((stamp, []))
         elif blocks:
             blocks[-1][1].append(line)
