@@ -7,17 +7,21 @@ import torch
 from torch import nn
 
 from benchmarks.measuring import row, seconds_of
+from vowelscope.networks.card import Recipe
 from vowelscope.networks.depression_cnn import FILTERS
 from vowelscope.networks.layouts import last_width, layout_for
 from vowelscope.training.depression import fit_members
 from vowelscope.training.examples import Example
-from vowelscope.training.recipes import Recipe, draw_windows, step_count
+from vowelscope.training.recipes import draw_windows, step_count
 
-_SEEDS, _FOLDS, _SIZES = (0, 1, 2), 5, (10, 21, 42)
+_SEEDS = (0, 1, 2)
+_FOLDS = 5
+_SIZES = (10, 21, 42)
 
 
 def cross_validation(scratch: Path) -> None:
-    rng, recipe = np.random.default_rng(0), Recipe(remove_sex=False)
+    rng = np.random.default_rng(0)
+    recipe = Recipe(remove_sex=False)
     people = [
         Example(str(k), str(k), None, int(k < 42), rng.standard_normal((166, 128), np.float32), rng.random(166))
         for k in range(142)

@@ -2,40 +2,52 @@ import streamlit as st
 
 from vowelscope.common.errors import VowelscopeError
 from vowelscope.dashboard.evaluation_panel import show_result
+from vowelscope.dashboard.model_choice import choose_model, offer_scoring
 from vowelscope.dashboard.page import choose_recording, open_page
 from vowelscope.dashboard.widgets import literal, show_chart, takeaway
-from vowelscope.networks.catalogue import bundled_card
-from vowelscope.research.window_sizes import compare_window_sizes
+from vowelscope.networks.catalogue import BUNDLED
+from vowelscope.research.window_sizes import result_of_card, window_size_result
 from vowelscope.views.evaluation import size_timelines
+from vowelscope.views.models import model_title
+
+MOST_NAMES = 40
 
 workspace = open_page("Window sizes", "What differs between window sizes, and is it more than noise?")
+model = choose_model(workspace)
+offer_scoring(workspace, model)
 
 try:
-    evaluation = workspace.cached(compare_window_sizes)
-    st.header("This study", anchor=False)
+    result = workspace.cached(window_size_result, model)
+    heading = f"{model_title(model)}, on this study"
     source = "Each score comes from networks that never trained on that person."
 except VowelscopeError:
-    evaluation = bundled_card().evaluation | {"classes": bundled_card().classes}
-    st.header("The bundled model on DAIC-WOZ", anchor=False)
-    source = "The open study has too few labels, so these are the real participants, cross-validated."
-st.caption(f"{source} The paper's figures are from one network on 35 people.")
-show_result("evaluation", evaluation, "window-sizes")
+    result = result_of_card(workspace.study.models.card(model))
+    people = "DAIC-WOZ" if model in BUNDLED else "the people of its training"
+    heading = f"{model_title(model)}, on {people}"
+    source = "The open study has too few labels and scores, so these are the model's own, cross-validated."
 
-for n, ids in evaluation.get("too_short", {}).items():
+st.header(heading, anchor=False)
+if result.sizes:
+    paper = "The paper's figures are from one network on 35 people." if result.is_of_depression else ""
+    st.caption(f"{source} {paper}")
+    show_result("evaluation", result, "window-sizes")
+else:
+    st.info("This model has not been cross-validated, and the study has too few labels to test it on.")
+
+for n, ids in result.too_short.items():
     if ids:
-        st.caption(
-            literal(
-                f"Too short for n = {n}, and so left out at every size: {', '.join(ids[:40])}{' …' * (len(ids) > 40)}"
-            )
-        )
+        names = ", ".join(ids[:MOST_NAMES]) + (" …" if len(ids) > MOST_NAMES else "")
+        st.caption(literal(f"Too short for n = {n}, and so left out at every size: {names}"))
 st.page_link("pages/experiments.py", label="Train and add another size", icon=":material/science:")
 
 if not workspace.speakers.empty:
     st.header("One speaker", anchor=False)
     analysis = workspace.analysis(choose_recording(workspace))
-    if analysis.windows.empty:
+    if model not in [scoring.name for scoring in analysis.scorings]:
+        st.info("This model has not scored this recording.")
+    elif analysis.under(model).windows.empty:
         st.info("This recording has no score at any size. Choose a longer one.")
     else:
-        sentence, figure = size_timelines(analysis)
+        sentence, figure = size_timelines(analysis.under(model))
         takeaway(sentence)
         show_chart(figure, "size-timelines")

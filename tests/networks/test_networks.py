@@ -7,12 +7,14 @@ from speech_samples import SAMPLES
 
 from vowelscope.common.errors import VowelscopeError
 from vowelscope.explain.contributions import integrated_gradients, occlusion
-from vowelscope.explain.saliency import embed, hear
+from vowelscope.explain.saliency import hear
 from vowelscope.inputs.phonetics import Span
 from vowelscope.networks.bundle import load_bundle
+from vowelscope.networks.card import Recipe
 from vowelscope.networks.depression_cnn import DepressionCNN
+from vowelscope.networks.ensemble import Ensemble
 from vowelscope.training.examples import Example
-from vowelscope.training.recipes import PERTURBED, Recipe, augmentation_for, draw_windows
+from vowelscope.training.recipes import PERTURBED, augmentation_for, draw_windows
 from vowelscope.training.vowel_classes import AlignedClip, mcnemar_p, segment_class, vowel_dependent_starts
 
 
@@ -33,7 +35,7 @@ def test_the_stored_filter_bank_gives_librosas_log_mel():
 @pytest.mark.parametrize("samples", [1, 511, *range(600, 2600, 128), 4000, 9000])
 def test_any_length_gives_the_same_embedding_by_both_paths(samples):
     clip, network = SAMPLES[16_000:][:samples], load_bundle().vowel
-    assert hear(network, clip).embedding == pytest.approx(embed(network, clip), abs=1e-3)
+    assert hear(network, clip).embedding == pytest.approx(network.encode(clip), abs=1e-3)
 
 
 @pytest.mark.parametrize("n", [2, 5, 10, 15, 16, 21, 31, 32, 42, 61])
@@ -51,11 +53,17 @@ def test_attributions_equal_captums_on_the_whole_network(n, step):
         return network.window_scores(batch.float())[..., ::step].mean((0, 2))
 
     arguments = {"inputs": embeddings[None], "baselines": baseline.expand(1, 50, -1)}
-    ours = integrated_gradients(network, embeddings, baseline, step=step)
+    ensemble = Ensemble(network, step, seeds=2)
+    by_seed = integrated_gradients(ensemble, embeddings.numpy(), baseline.numpy())
+    second = integrated_gradients(Ensemble(network.members([1]), step), embeddings.numpy(), baseline.numpy())
+    assert np.corrcoef(by_seed[1], second[0])[0, 1] > 0.99
+    assert np.abs(by_seed[1]).sum() == pytest.approx(np.abs(second).sum(), rel=0.05)
+    ours = by_seed.mean(0)
     assert ours.sum() == pytest.approx(float(score(embeddings[None]) - score(arguments["baselines"])), rel=0.02)
     assert np.corrcoef(ours, IntegratedGradients(score).attribute(**arguments)[0].sum(1))[0, 1] > 0.99
     occluded = Occlusion(score).attribute(**arguments, sliding_window_shapes=(1, 128))[0, :, 0]
-    assert occlusion(network, embeddings, baseline, step=step) == pytest.approx(occluded.numpy(), abs=1e-6)
+    falls = occlusion(ensemble, embeddings.numpy(), baseline.numpy())
+    assert falls.mean(0) == pytest.approx(occluded.numpy(), abs=1e-6)
 
 
 def test_algorithm_1_spares_the_most_salient():
@@ -82,5 +90,5 @@ class _RunsCode:
 def test_checkpoints_load_as_weights_only(tmp_path, capsys):
     torch.save({"bn3.running_var": _RunsCode()}, tmp_path / "vowel_CNN.pth")
     with pytest.raises(VowelscopeError, match="not one of the released"):
-        load_bundle(tmp_path)
+        load_bundle(tmp_path / "vowel_CNN.pth")
     assert "ran" not in capsys.readouterr().out

@@ -11,6 +11,7 @@ from vowelscope.common.errors import VowelscopeError
 from vowelscope.common.locations import ROOT
 from vowelscope.networks.card import read_card
 from vowelscope.networks.catalogue import bundled_card
+from vowelscope.networks.evidence import Evaluation
 from vowelscope.networks.roster import Identity
 from vowelscope.study.store.annotations import Annotation
 from vowelscope.training.examples import folds_by_person
@@ -27,12 +28,12 @@ def test_a_validated_model_gives_verdicts_and_only_out_of_fold(planted, run):
     model = run("train", "--study", planted.folder, "--n", 6, "--seeds", 1, "--use").stdout.strip()
     card, speakers = read_card(planted.model), vowelscope.export_table(planted, "speakers")
     assert str(planted.model) == model
-    assert card.report(6)["validated"]
+    assert card.report(6).validated
     assert (speakers["verdict"] == speakers["depression"]).mean() > 0.9
-    assert card.verdict(6, sum(card.report(6)["band"]) / 2) == "indeterminate"
+    assert card.verdict(6, sum(card.report(6).band) / 2) == "indeterminate"
     people = Identity("p1"), Identity("renamed", files=(planted.record("p1").provenance.file,)), Identity("stranger")
     assert [len(card.members_for(identity)) for identity in people] == [1, 1, 5]
-    assert vowelscope.compare_window_sizes(planted)["sizes"]["6"]["auc"] == pytest.approx(card.report(6)["auc"])
+    assert vowelscope.compare_window_sizes(planted)["sizes"]["6"]["auc"] == pytest.approx(card.report(6).auc)
     assert vowelscope.audit(planted)["sizes"]["6"]["null"]["p"] < 0.01
     shuffled = run("evaluate", "--study", planted.folder, "--n", 6, "--seeds", 1, "--shuffle-labels", "--json")
     assert not json.loads(shuffled.stdout)["6"]["validated"]
@@ -48,7 +49,7 @@ def test_nobody_is_scored_by_a_member_that_saw_them():
     assert card.members_for(Identity("303", "304")) == []
     assert card.verdict(42, 0.99) is None
     assert "coin toss" in card.trust(42)
-    assert "not been tested" in replace(card, evaluation={}).trust(42)
+    assert "not been tested" in replace(card, evaluation=Evaluation()).trust(42)
 
 
 def test_folds_are_by_person_and_balanced():

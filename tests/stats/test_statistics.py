@@ -10,7 +10,7 @@ from vowelscope.research.correlations import clustered_correlation
 from vowelscope.research.vowel_shifts import difference
 from vowelscope.stats.intervals import holm, interval, person_weights
 from vowelscope.stats.metrics import auc
-from vowelscope.training.assessment import assess
+from vowelscope.training.assessment import assess, paired_differences
 from vowelscope.training.formant_classifiers import FORMANTS, compare_systems
 
 TRIALS = 300
@@ -73,17 +73,17 @@ def test_shift_intervals_cover(paired):
 def test_a_few_people_who_part_perfectly_prove_nothing():
     people = people_table(4)
     report = assess(people, people[["label"]].to_numpy(float))
-    assert report["auc_ci"][0] < 0.5 < report["auc"] == 1
+    assert report.auc_ci[0] < 0.5 < report.auc == 1
 
 
 def test_validation_needs_people_and_signal_within_each_sex():
     people, noise = people_table(120), np.random.default_rng(0).normal(0, 0.1, (120, 1))
-    assert assess(people, people[["label"]].to_numpy() * 0.3 + noise)["validated"]
-    assert not assess(people[:40], people[["label"]].to_numpy()[:40] + noise[:40])["validated"]
+    assert assess(people, people[["label"]].to_numpy() * 0.3 + noise).validated
+    assert not assess(people[:40], people[["label"]].to_numpy()[:40] + noise[:40]).validated
     women = (people["sex"] == "female").to_numpy()
     confounded = assess(people.assign(label=(women ^ (np.arange(120) < 22)).astype(int)), women[:, None] + noise)
-    assert confounded["auc_ci"][0] > 0.65
-    assert not confounded["validated"]
+    assert confounded.auc_ci[0] > 0.65
+    assert not confounded.validated
 
 
 @pytest.mark.parametrize("shift_hz", [0, 35])
@@ -99,3 +99,26 @@ def test_cummins_finds_an_opposite_shift_only_where_it_is_planted(shift_hz):
         assert terms.iloc[:, :15].abs().sum().sum() > 3 * terms.iloc[:, 15:60].abs().sum().sum()
     else:
         assert overall["dependent"]["auc_ci"][0] < 0.5
+
+
+def test_beyond_noise_is_said_of_a_real_difference_and_seldom_of_none():
+    people = people_table(120)
+    rng = np.random.default_rng(0)
+
+    def beyond_noise(people, signal):
+        scores = {name: 0.5 + rng.normal(0, 0.1, len(people)) for name in ("first", "second")}
+        scores["second"] += signal * (people["label"].to_numpy() - 0.5)
+        return [row.beyond_noise for row in paired_differences(people, scores)]
+
+    assert beyond_noise(people, 0.4) == [True, True]
+    assert beyond_noise(people, -0.4) == [True, True]
+    assert sum(any(beyond_noise(people, 0)) for _ in range(20)) <= 3
+    assert beyond_noise(people[:16], 0.8) == [False, False]  # too few people to resample
+
+
+@pytest.mark.parametrize("higher", ["female", "male"])
+def test_a_score_that_tells_sex_reads_the_same_whichever_sex_is_higher(higher):
+    people = people_table(40)
+    report = assess(people, 0.3 + 0.4 * (people[["sex"]].to_numpy() == higher))
+    assert (report.sex_auc, report.scores_higher) == (1, higher)
+    assert [sum(counts) for counts in report.by_sex[higher].histograms] == [10, 10]

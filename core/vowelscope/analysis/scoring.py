@@ -5,18 +5,18 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-import torch
 
 from vowelscope.analysis.result import Analysis, Score, Scoring
 from vowelscope.analysis.tabulation import with_hearing
 from vowelscope.audio.samples import gain_to_level
+from vowelscope.common.errors import VowelscopeError
 from vowelscope.common.progress import Progress, silent
 from vowelscope.explain.contributions import integrated_gradients, occlusion
-from vowelscope.explain.saliency import embed, hear
+from vowelscope.explain.saliency import hear
 from vowelscope.explain.time_frequency import time_frequency_attribution
 from vowelscope.networks.bundle import Bundle, load_with_bundled
 from vowelscope.networks.catalogue import ModelChoice, name_of
-from vowelscope.networks.depression_cnn import DepressionCNN
+from vowelscope.networks.ensemble import Ensemble
 from vowelscope.networks.roster import Identity
 from vowelscope.networks.threads import one_thread
 
@@ -33,11 +33,15 @@ def heard_and_scored(
 
 
 def heard(analysis: Analysis, speech: Sequence[np.ndarray], bundle: Bundle, progress: Progress = silent) -> Analysis:
-    """With the embeddings, saliency and segments of this model's encoder."""
+    """With the embeddings of this model's encoder, and the vowel network's saliency and segments."""
     utterances = []
     for index, clip in enumerate(speech):
         progress("Running the networks", index / len(speech))
-        utterances.append(hear(bundle.vowel, clip * analysis.gain))
+        levelled = clip * analysis.gain
+        utterance = hear(bundle.vowel, levelled)
+        if bundle.encoder is not bundle.vowel:
+            utterance = utterance._replace(embedding=bundle.encoder.encode(levelled))
+        utterances.append(utterance)
     return with_hearing(analysis, utterances, bundle.encoder_id)
 
 
@@ -55,67 +59,87 @@ class Scorer:
         self.bundle = bundle
         self.analysis = analysis
         self.members = list(members)
-        self.embeddings = torch.from_numpy(analysis.embeddings[analysis.kept])
-        self.baseline = bundle.training["mean"]
+        self.embeddings = analysis.embeddings[analysis.kept]
 
     def scoring(self) -> Scoring:
         card = self.bundle.card
-        sizes = [n for n in card.sizes if self.members and len(self.embeddings) >= n]
-        by_member = {n: self._window_scores(n) for n in sizes}
-        scores = {n: self._score(n, by_member[n]) for n in sizes}
-        verdicts = [card.verdict(n, scores[n].value) for n in sorted(sizes, reverse=True)]
+        scores: dict[int, Score] = {}
+        windows = []
+        contributions = []
+        for n in card.sizes:
+            if self.members and len(self.embeddings) >= n:
+                ensemble = self._ensemble(n)
+                by_seed = ensemble.by_seed(self.embeddings)
+                scores[n] = self._score(ensemble, by_seed)
+                windows.append(self._windows(ensemble, by_seed.mean(0)))
+                shares = integrated_gradients(ensemble, self.embeddings, self.bundle.baseline)
+                contributions.append(self._contributions(n, shares))
+
+        verdicts = [card.verdict(n, scores[n].value) for n in sorted(scores, reverse=True)]
         scoring = Scoring(
             name=name_of(card),
             model=card.id,
             encoder=self.analysis.encoder,
             members=self.members,
             scores={n: scores.get(n) for n in card.sizes},
-            distance=self.bundle.distance(self.embeddings.numpy()),
+            distance=self.bundle.distance(self.embeddings),
             verdict=next(filter(None, verdicts), None),
         )
-        if not sizes:
+        if not scores:
             return scoring
-        windows = pd.concat([self._windows(n, by_member[n].mean(0).numpy()) for n in sizes], ignore_index=True)
-        contributions = pd.concat([self._contributions(n) for n in sizes], ignore_index=True)
-        return replace(scoring, windows=windows, contributions=contributions)
+        return replace(
+            scoring,
+            windows=pd.concat(windows, ignore_index=True),
+            contributions=pd.concat(contributions, ignore_index=True),
+        )
 
-    def network(self, n: int) -> DepressionCNN:
-        return self.bundle.depression[n].members(self.members)
-
-    def occlusion(self, n: int) -> pd.Series:
-        """By utterance."""
-        falls = occlusion(self.network(n), self.embeddings, self.baseline, step=self.bundle.step(n))
-        return pd.Series(falls, self.analysis.kept)
+    def occlusion(self, n: int) -> pd.DataFrame:
+        """With the columns of a scoring's contributions."""
+        return self._contributions(n, occlusion(self._ensemble(n), self.embeddings, self.bundle.baseline))
 
     def time_frequency(self, n: int, utterance: int, clip: np.ndarray) -> np.ndarray:
-        position, levelled = int(np.searchsorted(self.analysis.kept, utterance)), clip * self.analysis.gain
-        network, embeddings = self.network(n), self.embeddings.numpy()
-        return time_frequency_attribution(
-            self.bundle.vowel, network, embeddings, position, levelled, step=self.bundle.step(n)
-        )
+        if self.bundle.encoder is not self.bundle.vowel:
+            raise VowelscopeError("This model's encoder cannot be traced to time and frequency; choose another model.")
+        position = int(np.searchsorted(self.analysis.kept, utterance))
+        levelled = clip * self.analysis.gain
+        return time_frequency_attribution(self.bundle.vowel, self._ensemble(n), self.embeddings, position, levelled)
 
-    def score_of_clips(self, clips: Sequence[np.ndarray], n: int) -> float:
+    def encode(self, clips: Sequence[np.ndarray]) -> np.ndarray:
         """Of other sound, brought to the model's level by this recording's gain."""
-        embeddings = np.array([embed(self.bundle.vowel, clip * self.analysis.gain) for clip in clips])
-        return float(
-            self.network(n).window_scores(torch.from_numpy(embeddings)[None])[..., :: self.bundle.step(n)].mean()
-        )
+        return np.array([self.bundle.encoder.encode(clip * self.analysis.gain) for clip in clips])
 
-    def _window_scores(self, n: int) -> torch.Tensor:
-        """(members, windows)."""
-        return self.network(n).window_scores(self.embeddings[None])[:, 0, :: self.bundle.step(n)]
+    def window_score(self, embeddings: np.ndarray) -> float:
+        """Of one window, whose size is their number."""
+        return self._ensemble(len(embeddings)).score(embeddings)
 
-    def _score(self, n: int, by_member: torch.Tensor) -> Score:
-        by_fold_and_seed = by_member.mean(1).view(-1, len(self.bundle.card.seeds))
-        baseline = self.network(n).window_scores(self.baseline.expand(1, n, -1)).mean()
-        return Score(float(by_member.mean()), by_fold_and_seed.mean(0).tolist(), float(baseline))
+    def _ensemble(self, n: int) -> Ensemble:
+        return self.bundle.ensemble(n, self.members)
 
-    def _contributions(self, n: int) -> pd.DataFrame:
-        values = integrated_gradients(self.network(n), self.embeddings, self.baseline, step=self.bundle.step(n))
-        return pd.DataFrame({"n": n, "utterance": self.analysis.kept, "contribution": values})
+    def _score(self, ensemble: Ensemble, by_seed: np.ndarray) -> Score:
+        average_window = np.tile(self.bundle.baseline, (ensemble.n, 1))
+        return Score(float(by_seed.mean()), by_seed.mean(1).tolist(), ensemble.score(average_window))
 
-    def _windows(self, n: int, scores: np.ndarray) -> pd.DataFrame:
-        starts, utterances = np.arange(len(scores)) * self.bundle.step(n), self.analysis.utterances
-        first, last = self.analysis.kept[starts], self.analysis.kept[starts + n - 1]
-        times = {"start_s": utterances["start_s"].to_numpy()[first], "end_s": utterances["end_s"].to_numpy()[last]}
-        return pd.DataFrame({"n": n, **times, "score": scores.astype(float), "first": first, "last": last})
+    def _contributions(self, n: int, by_seed: np.ndarray) -> pd.DataFrame:
+        columns = {
+            "n": n,
+            "utterance": self.analysis.kept,
+            "contribution": by_seed.mean(0),
+            "lowest_seed": by_seed.min(0),
+            "highest_seed": by_seed.max(0),
+        }
+        return pd.DataFrame(columns)
+
+    def _windows(self, ensemble: Ensemble, scores: np.ndarray) -> pd.DataFrame:
+        utterances = self.analysis.utterances
+        starts = np.arange(len(scores)) * ensemble.step
+        first = self.analysis.kept[starts]
+        last = self.analysis.kept[starts + ensemble.n - 1]
+        columns = {
+            "n": ensemble.n,
+            "start_s": utterances["start_s"].to_numpy()[first],
+            "end_s": utterances["end_s"].to_numpy()[last],
+            "score": scores.astype(float),
+            "first": first,
+            "last": last,
+        }
+        return pd.DataFrame(columns)

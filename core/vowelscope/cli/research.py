@@ -15,6 +15,7 @@ _target_option = click.option(
     show_default=True,
     help="depression, a label column of two groups, or sex as a control.",
 )
+_scores_option = click.option("--model", help="Whose scores: paper or sex-removed. [default: the study's]")
 
 
 def _design_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -86,10 +87,10 @@ def train(folder: Path | None, output: Path | None, use: bool, **design: Any) ->
 
 
 @click.command("use-model")
-@click.argument("model", type=PATH, required=False)
+@click.argument("model", required=False)
 @study_option
-def use_model(model: Path | None, folder: Path | None) -> None:
-    """Score a study with a trained model; with none, the bundled one."""
+def use_model(model: str | None, folder: Path | None) -> None:
+    """Score a study with MODEL: paper (the default), sex-removed, released, or a trained model's folder."""
     from vowelscope.study import switching
 
     with progress_bar() as progress:
@@ -97,11 +98,11 @@ def use_model(model: Path | None, folder: Path | None) -> None:
 
 
 @click.command()
-@click.option("--model", type=PATH, help="[default: the study's]")
+@click.option("--model", help="paper, sex-removed, released, or a folder. [default: the study's]")
 @seed_option
 @study_option
 @json_option
-def audit(model: Path | None, seed: int, folder: Path | None, as_json: bool) -> None:
+def audit(model: str | None, seed: int, folder: Path | None, as_json: bool) -> None:
     """Test a model against seeds, window shifts, gain, chance and sex."""
     from vowelscope.research import experiments
 
@@ -111,24 +112,26 @@ def audit(model: Path | None, seed: int, folder: Path | None, as_json: bool) -> 
 
 
 @click.command("window-sizes")
+@_scores_option
 @seed_option
 @study_option
 @json_option
-def window_sizes(seed: int, folder: Path | None, as_json: bool) -> None:
+def window_sizes(model: str | None, seed: int, folder: Path | None, as_json: bool) -> None:
     """Compare the window sizes on a labelled study's scores."""
     from vowelscope.research.window_sizes import compare_window_sizes
 
-    _show("evaluation", compare_window_sizes(open_study(folder), seed=seed), as_json)
+    _show("evaluation", compare_window_sizes(open_study(folder), model=model, seed=seed), as_json)
 
 
 @click.command()
+@_scores_option
 @study_option
-def correlations(folder: Path | None) -> None:
+def correlations(model: str | None, folder: Path | None) -> None:
     """Print Feng & Chaspari's Table 6 for a study, as CSV."""
     from vowelscope.research.correlations import correlations as table_6
     from vowelscope.study.export import to_csv
 
-    click.echo(to_csv(table_6(open_study(folder))), nl=False)
+    click.echo(to_csv(table_6(open_study(folder), model=model)), nl=False)
 
 
 @click.command()

@@ -1,57 +1,68 @@
 """An evaluation or another experiment's result, with its charts, tables and settings."""
 
-from typing import Any
-
 import pandas as pd
 import streamlit as st
 
 from vowelscope.common.plain_data import to_json
+from vowelscope.common.typed_data import as_plain, as_typed
 from vowelscope.dashboard.widgets import download, literal, show_chart, show_table, takeaway
+from vowelscope.research.results import EvaluationResult
 from vowelscope.views.evaluation import confusion_chart, curves_chart, metrics_chart
 from vowelscope.views.readings import read_result, span
 
 
-def show_result(kind: str, result: dict[str, Any], name: str) -> None:
+def show_result(kind: str, result: object, name: str) -> None:
+    """`result` is typed, or as the study stores it."""
     sentence, table = read_result(kind, result)
     takeaway(sentence)
-    reports = result.get("same_people", result["sizes"]) if kind == "evaluation" else None
-    if reports:
-        show_chart(metrics_chart(reports), f"{name}-metrics")
-    show_table(table, name)
-    if reports:
-        _show_details(result, reports, name)
-    if settings := result.get("settings"):
+    if kind == "evaluation":
+        evaluation = as_typed(result, EvaluationResult)
+        show_chart(metrics_chart(evaluation.comparable, beside_paper=evaluation.is_of_depression), f"{name}-metrics")
+        show_table(table, name)
+        _show_details(evaluation, name)
+    else:
+        show_table(table, name)
+
+    values = as_plain(result)
+    if settings := values.get("settings"):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.caption(literal("Settings: " + ", ".join(f"{key} = {value}" for key, value in settings.items())))
-            download("Download the full result", lambda: to_json(result, indent=1), f"{name}.json", type="tertiary")
+            download("Download the full result", lambda: to_json(values, indent=1), f"{name}.json", type="tertiary")
 
 
-def _show_details(result: dict[str, Any], reports: dict[str, Any], name: str) -> None:
-    details = ("ROC and calibration", "Confusion", "Paired differences")
-    detail = st.segmented_control("Details", details, key=f"{name}-details", label_visibility="collapsed")
-    if detail == details[0]:
-        best = max(reports, key=lambda n: reports[n]["auc"])
-        takeaway(
-            f"The highest curve is that of n = {best}, with an AUC of {reports[best]['auc']:.2f}. "
-            "The diagonal is chance in the ROC, and perfect calibration beside it."
-        )
-        show_chart(curves_chart(reports), f"{name}-curves")
-    elif detail == details[1]:
-        right = [f"{sum(r['confusion'][k][k] for k in (0, 1))} at n = {n}" for n, r in reports.items()]
-        takeaway(f"Recordings on the right side of a score of 0.5: {', '.join(right)}.")
-        show_chart(
-            confusion_chart({f"n = {n}": r["confusion"] for n, r in reports.items()}, result["classes"]),
-            f"{name}-confusion",
-        )
-    elif detail:
-        rows = [
-            {
-                "Metric": r["metric"],
-                "Sizes": f"{r['second']} less {r['first']}",
-                "Difference": r["difference"],
-                "95% interval": span(r["ci"]),
-                "Beyond noise": r["beyond_noise"],
-            }
-            for r in result.get("differences", [])
-        ]
-        show_table(pd.DataFrame(rows), f"{name}-differences")
+def _show_details(result: EvaluationResult, name: str) -> None:
+    details = {"ROC and calibration": _show_curves, "Confusion": _show_confusion, "Paired differences": _show_pairs}
+    chosen = st.segmented_control("Details", list(details), key=f"{name}-details", label_visibility="collapsed")
+    if chosen:
+        details[chosen](result, name)
+
+
+def _show_curves(result: EvaluationResult, name: str) -> None:
+    reports = result.comparable
+    best = max(reports, key=lambda n: reports[n].auc)
+    takeaway(
+        f"The highest curve is that of n = {best}, with an AUC of {reports[best].auc:.2f}. "
+        "The diagonal is chance in the ROC, and perfect calibration beside it."
+    )
+    show_chart(curves_chart(reports), f"{name}-curves")
+
+
+def _show_confusion(result: EvaluationResult, name: str) -> None:
+    matrices = {f"n = {n}": report.confusion for n, report in result.comparable.items()}
+    right = [f"{matrix[0][0] + matrix[1][1]} at {size}" for size, matrix in matrices.items()]
+    takeaway(f"Recordings on the right side of a score of 0.5: {', '.join(right)}.")
+    show_chart(confusion_chart(matrices, result.classes), f"{name}-confusion")
+
+
+def _show_pairs(result: EvaluationResult, name: str) -> None:
+    rows = [
+        {
+            "Metric": row.metric,
+            "Sizes": f"{row.second} less {row.first}",
+            "Difference": row.difference,
+            "95% interval": span(row.ci),
+            "Beyond noise": row.beyond_noise,
+        }
+        for row in result.differences
+    ]
+    show_table(pd.DataFrame(rows), f"{name}-differences")

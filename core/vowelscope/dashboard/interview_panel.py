@@ -38,7 +38,9 @@ def show_interview(workspace: Workspace, analysis: Analysis, n: int) -> None:
             == "Occlusion"
         ):
             with user_errors(), st.spinner("Occluding"):
-                contributions = workspace.cached(ask, "occlusion", analysis.id, n)
+                contributions = workspace.cached(ask, "occlusion", analysis.id, n).set_index("utterance")[
+                    "contribution"
+                ]
     sound = recording_sound(workspace.study, analysis.id) if analysis.has_audio else None
     show_view(timeline_view(analysis, n, contributions), "timeline", sound=sound)
     st.header("The utterance", anchor=False)

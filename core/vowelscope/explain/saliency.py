@@ -21,7 +21,8 @@ class Heard(NamedTuple):
 def hear(network: VowelCNN, clip: np.ndarray) -> Heard:
     """The clip is at the model's level."""
     mel = network.log_mel(clip)
-    cells, pyramids = network.cells(mel), []
+    cells = network.cells(mel)
+    pyramids = []
 
     def largest_probability(mels: Tensor) -> Tensor:
         pyramids.append(network(mels[0], cells))
@@ -32,8 +33,9 @@ def hear(network: VowelCNN, clip: np.ndarray) -> Heard:
     probabilities = torch.empty(0, len(VOWEL_CLASSES))
     if len(starts):
         probabilities = network.classify(pyramid(cells[segment_frames(starts, len(mel))]))
-    return Heard(network.embed(pyramids[0].detach()).numpy(), float(saliency), starts, probabilities.numpy())
+    embedding = network.embed(pyramids[0].detach()).numpy()
+    return Heard(embedding, float(saliency), starts, probabilities.numpy())
 
 
 def embed(network: VowelCNN, clip: np.ndarray) -> np.ndarray:
-    return network.embed(pyramid(network.cells(network.log_mel(clip))[None]))[0].numpy()
+    return network.encode(clip)

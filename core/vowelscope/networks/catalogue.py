@@ -4,17 +4,28 @@ from functools import cache
 from pathlib import Path
 
 from vowelscope.common.locations import MODELS
-from vowelscope.networks.card import Card, read_card
+from vowelscope.networks.card import CARD_FILE, Card, read_card
 
 type ModelChoice = str | Path | None  # a name, a folder, or None for the default
 
-BUNDLED = {"sex-removed": MODELS}
-DEFAULT_MODEL = "sex-removed"
+PAPER = "paper"
+CONTROL = "sex-removed"
+PLANTED = "planted"  # the demo alone has it
+RELEASED = "released"  # the authors' own checkpoints, which are fetched when asked for
+BUNDLED = {PAPER: MODELS / PAPER, CONTROL: MODELS / CONTROL}  # they share the encoder in MODELS
+DEFAULT_MODEL = CONTROL
 RELEASED_ENCODER = "4d3381ae1726"  # the id of the one that made the embeddings that can be imported
 
 
 def folder_of(choice: ModelChoice) -> Path:
+    """A path that holds a model is that folder, even if it is called `paper`."""
     wanted = choice or DEFAULT_MODEL
+    if isinstance(wanted, Path) and (wanted / CARD_FILE).is_file():
+        return wanted
+    if str(wanted) == RELEASED:
+        from vowelscope.networks.fetching import fetch_release
+
+        return fetch_release()
     return BUNDLED.get(str(wanted), Path(wanted))
 
 

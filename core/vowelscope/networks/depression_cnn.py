@@ -1,49 +1,53 @@
 """Feng & Chaspari's depression CNN, as a stack of members that train and run together."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from vowelscope.networks.layouts import last_width, layout_for
+from vowelscope.networks.card import DEPRESSION_CNN
+from vowelscope.networks.interfaces import Head
+from vowelscope.networks.layouts import Layout, last_width, layout_for
 from vowelscope.networks.vowel_cnn import EMBEDDING_SIZE
 
 FILTERS = 32
 
 
-class DepressionCNN:
-    """Every tensor's first axis is the member. Conv weights are (members, taps × inputs, filters)."""
+class DepressionCNN(Head):
+    """Conv weights are (members, taps × inputs, filters)."""
 
-    def __init__(self, n: int, tensors: Mapping[str, Tensor]) -> None:
-        self.n, self.layout, self.tensors = n, layout_for(n), dict(tensors)
+    kind = DEPRESSION_CNN
+
+    @property
+    def layout(self) -> Layout:
+        return layout_for(self.n)
 
     @classmethod
     def random(cls, n: int, generators: Sequence[torch.Generator]) -> DepressionCNN:
         """PyTorch's default start, drawn per member so that a member does not depend on its company."""
-        layout, tensors = layout_for(n), {}
-        shapes = {
-            f"conv{index}": (kernel * (FILTERS if index else EMBEDDING_SIZE), FILTERS)
-            for index, kernel in enumerate(layout.kernels)
-        } | {"dense": (last_width(n) * FILTERS, layout.dense), "output": (layout.dense, 2)}
+        layout = layout_for(n)
+        shapes = {}
+        for index, kernel in enumerate(layout.kernels):
+            channels = FILTERS if index else EMBEDDING_SIZE
+            shapes[f"conv{index}"] = (kernel * channels, FILTERS)
+        shapes["dense"] = (last_width(n) * FILTERS, layout.dense)
+        shapes["output"] = (layout.dense, 2)
+
+        tensors = {}
         for name, (inputs, outputs) in shapes.items():
             for kind, rows in (("weight", inputs), ("bias", 1)):
                 drawn = torch.stack([torch.rand(rows, outputs, generator=g) for g in generators])
                 tensors[f"{name}.{kind}"] = (2 * drawn - 1) / math.sqrt(inputs)
         return cls(n, tensors)
 
-    def __len__(self) -> int:
-        return len(self.tensors["output.bias"])
-
-    def members(self, chosen: Sequence[int]) -> DepressionCNN:
-        return DepressionCNN(self.n, {name: tensor[list(chosen)] for name, tensor in self.tensors.items()})
-
     def logits(self, windows: Tensor) -> Tensor:
         """For training, where each member has its own batch: (batch, n, members, 128) to (members, batch, 2)."""
         # As one grouped convolution, the wide first layer takes half the time of a product per member.
         kernels = self.tensors["conv0.weight"].mT.reshape(len(self) * FILTERS, 1, -1, EMBEDDING_SIZE)
-        inputs, bias = windows.flatten(2)[:, None], self.tensors["conv0.bias"].flatten()
+        inputs = windows.flatten(2)[:, None]
+        bias = self.tensors["conv0.bias"].flatten()
         x = F.conv2d(inputs.permute(0, 3, 1, 2), kernels.permute(0, 3, 1, 2), bias, groups=len(self))
         x = x[:, :, 0].unflatten(1, (len(self), FILTERS)).permute(1, 0, 3, 2).contiguous()
         for index, kernel in enumerate(self.layout.kernels):
@@ -55,14 +59,15 @@ class DepressionCNN:
         return self._layer("output", self._layer("dense", x.flatten(2)).relu())
 
     def first_layer(self, embeddings: Tensor) -> Tensor:
-        """(batch, utterances, 128) to (members, batch, positions, filters). It is linear."""
         weight = self.tensors["conv0.weight"].transpose(0, 1).flatten(1)
         filtered = _taps(embeddings[None], self.layout.kernels[0], 1)[0] @ weight
-        return filtered.unflatten(2, (len(self), FILTERS)).permute(2, 0, 1, 3) + self.tensors["conv0.bias"][:, None]
+        by_member = filtered.unflatten(2, (len(self), FILTERS)).permute(2, 0, 1, 3)
+        return by_member + self.tensors["conv0.bias"][:, None]
 
     def scores_from_first_layer(self, x: Tensor) -> Tensor:
         """Overlapping windows share their work: a pool keeps every phase, and later taps lie further apart."""
-        windows, spacing = x.shape[2] + self.layout.kernels[0] - self.n, 1
+        windows = x.shape[2] + self.layout.kernels[0] - self.n
+        spacing = 1
         for index, kernel in enumerate(self.layout.kernels):
             if index:
                 x = self._layer(f"conv{index}", _taps(x, kernel, spacing))
@@ -72,10 +77,6 @@ class DepressionCNN:
             x = x.relu()
         hidden = self._layer("dense", _taps(x, last_width(self.n), spacing)[:, :, :windows]).relu()
         return self._layer("output", hidden).diff(dim=-1)[..., 0].sigmoid()
-
-    def window_scores(self, embeddings: Tensor) -> Tensor:
-        """(batch, utterances, 128) to (members, batch, windows), with a window starting at every utterance."""
-        return self.scores_from_first_layer(self.first_layer(embeddings))
 
     def _layer(self, name: str, x: Tensor) -> Tensor:
         flat = torch.baddbmm(self.tensors[f"{name}.bias"], x.flatten(1, -2), self.tensors[f"{name}.weight"])

@@ -7,10 +7,47 @@ import torch
 from torch import Tensor
 
 from vowelscope.common.errors import VowelscopeError
+from vowelscope.networks.card import Card, Recipe
 from vowelscope.networks.depression_cnn import DepressionCNN
+from vowelscope.networks.fetching import DEPRESSION_CHECKPOINT, DEV_SPLIT, VOWEL_CHECKPOINT, participant_numbers
+from vowelscope.networks.roster import DAIC_IDS, NEVER_HELD_OUT, Roster
 from vowelscope.networks.vowel_cnn import VowelCNN, fold_block
 
 _NORM_TENSORS = ("weight", "bias", "running_mean", "running_var")
+_PLACES = (".", "utils")  # a clone keeps its checkpoint in utils/
+
+
+def holds_release(folder: Path) -> bool:
+    names = (VOWEL_CHECKPOINT, DEPRESSION_CHECKPOINT)
+    return any((folder / place / name).is_file() for place in _PLACES for name in names)
+
+
+def checkpoint_in(folder: Path, name: str) -> Path:
+    for place in _PLACES:
+        if (folder / place / name).is_file():
+            return folder / place / name
+    raise VowelscopeError(
+        f"{folder} lacks the authors' {name}, so it is not their whole model; "
+        "give the model as `released`, which fetches both of their networks."
+    )
+
+
+def released_card(folder: Path) -> Card:
+    """Without their dev split, every participant counts as one whom it trained on."""
+    split = folder / DEV_SPLIT
+    dev = participant_numbers(split.read_bytes()).decode().split() if split.is_file() else []
+    trained_on = [str(person) for person in DAIC_IDS if str(person) not in dev]
+    return Card(
+        name="Feng & Chaspari's released model",
+        target="depression",
+        classes=["not depressed", "depressed"],
+        sizes=[42],
+        recipe=Recipe("paper", remove_sex=False),
+        seeds=[0],
+        folds=1,
+        roster=Roster.of(dict.fromkeys(trained_on, NEVER_HELD_OUT)),
+        about={"Data": "The training split of DAIC-WOZ.", "Credit": "Feng & Chaspari 2023, Apache-2.0."},
+    )
 
 
 def read_checkpoint(path: Path, needs: str) -> dict[str, Tensor]:
@@ -44,6 +81,7 @@ def released_depression_cnn(path: Path) -> DepressionCNN:
     weights["fc1.weight"] = weights["fc1.weight"].unflatten(1, (channels, -1))
     tensors = {}
     for ours, theirs in (("conv0", "conv1"), ("conv1", "conv2"), ("dense", "fc1"), ("output", "fc2")):
-        tensors[f"{ours}.weight"] = weights[f"{theirs}.weight"].transpose(0, -1).flatten(0, -2)[None].contiguous()
+        inputs_by_outputs = weights[f"{theirs}.weight"].transpose(0, -1).flatten(0, -2)
+        tensors[f"{ours}.weight"] = inputs_by_outputs[None].contiguous()
         tensors[f"{ours}.bias"] = weights[f"{theirs}.bias"][None, None]
     return DepressionCNN(42, tensors)

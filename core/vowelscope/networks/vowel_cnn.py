@@ -6,15 +6,21 @@ computed once per utterance and shared by the embedding, the saliency and the ov
 
 import math
 from collections.abc import Mapping
+from pathlib import Path
+from typing import Self
 
 import numpy as np
 import torch
+from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional as F
 
 from vowelscope.audio.logmel import HOP, log_mel
 from vowelscope.audio.samples import RATE
+from vowelscope.networks.card import VOWEL_CNN
+from vowelscope.networks.interfaces import Encoder, packed
 
+VOWEL_FILE = "vowel_cnn.safetensors"
 SEGMENT_S = 0.25
 SEGMENT_STEP_S = 0.125
 SEGMENT_FRAMES = 28
@@ -22,11 +28,12 @@ EMBEDDING_SIZE = 128
 CELLS_PER_FRAME = 14
 PYRAMID_LEVELS = (1, 2, 4)
 PYRAMID_BINS = sum(level**2 for level in PYRAMID_LEVELS)
-_BANDS_PER_CELL, _BANDS_BETWEEN_CELLS = 22, 8
+_BANDS_PER_CELL = 22
+_BANDS_BETWEEN_CELLS = 8
 _FRAMES_IN_CACHE = 64
 
 
-class VowelCNN(nn.Module):
+class VowelCNN(nn.Module, Encoder):
     """Built from its tensors, whose shapes give the widths.
 
     Each block is the paper's conv, ReLU, batch norm and pool with the norm folded in (see
@@ -34,13 +41,30 @@ class VowelCNN(nn.Module):
     classes a layer of their own; without them this is the released network.
     """
 
+    kind = VOWEL_CNN
+
     def __init__(self, tensors: Mapping[str, Tensor]) -> None:
         super().__init__()
         self.tensors = dict(tensors)
 
+    @classmethod
+    def read(cls, folder: Path) -> Self:
+        return cls(load_file(folder / VOWEL_FILE))
+
+    def files(self) -> dict[str, bytes]:
+        return {VOWEL_FILE: packed(self.tensors)}
+
+    def encode(self, clip: np.ndarray) -> np.ndarray:
+        cells = self.cells(self.log_mel(clip))
+        return self.embed(pyramid(cells[None]))[0].numpy()
+
+    @property
+    def filter_bank(self) -> Tensor:
+        return self.tensors["filter_bank"]
+
     def log_mel(self, samples: np.ndarray) -> Tensor:
         """Repeats the frames of a clip so short that the paper's pyramid has the wrong number of bins."""
-        mel = log_mel(samples, self.tensors["filter_bank"])
+        mel = log_mel(samples, self.filter_bank)
         fits = all(len(mel) >= bins and _bin_count(len(mel), bins) == bins for bins in PYRAMID_LEVELS)
         return mel if fits else mel.repeat_interleave(max(PYRAMID_LEVELS), 0)
 
@@ -73,8 +97,11 @@ class VowelCNN(nn.Module):
         winners = _flatten([indices for _, indices in pooled])[0]
         places, place_of_winner = winners.unique(return_inverse=True)
         places = F.pad(places, (0, -len(places) % _FRAMES_IN_CACHE))
-        starts = places // CELLS_PER_FRAME * mel.shape[1] + places % CELLS_PER_FRAME * _BANDS_BETWEEN_CELLS
-        winning_cells = self.blocks(mel.flatten()[starts[:, None] + torch.arange(_BANDS_PER_CELL)])[:, 0]
+        frames = places // CELLS_PER_FRAME
+        lowest_bands = places % CELLS_PER_FRAME * _BANDS_BETWEEN_CELLS
+        starts = frames * mel.shape[1] + lowest_bands
+        bands = mel.flatten()[starts[:, None] + torch.arange(_BANDS_PER_CELL)]
+        winning_cells = self.blocks(bands)[:, 0]
         channels = torch.arange(cells.shape[2])
         channel_of_winner = torch.cat([channels.repeat_interleave(bins**2) for bins in PYRAMID_LEVELS])
         return winning_cells[place_of_winner, channel_of_winner]

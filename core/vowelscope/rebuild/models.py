@@ -1,126 +1,156 @@
-"""Rebuilds everything in models/: the networks, their card and their evaluation."""
+"""Rebuilds everything in models/: the networks, their cards and their evaluations."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-import torch
-from safetensors.torch import load_file, save_file
+from safetensors.torch import save_file
 
 from vowelscope.analysis.reading import read_recording
+from vowelscope.analysis.result import Analysis
 from vowelscope.analysis.settings import Settings
 from vowelscope.common.progress import Progress
-from vowelscope.explain.faithfulness import faithfulness
+from vowelscope.explain.faithfulness import check_attributions, summarise
 from vowelscope.inputs.release import read_release
-from vowelscope.networks.bundle import VOWEL_FILE, Bundle, load_bundle
+from vowelscope.networks.bundle import Bundle, load_bundle
+from vowelscope.networks.card import Recipe
+from vowelscope.networks.catalogue import CONTROL, DEFAULT_MODEL, PAPER
+from vowelscope.networks.evidence import Evaluation, Faithfulness
 from vowelscope.networks.roster import DAIC_IDS, Identity
-from vowelscope.networks.vowel_cnn import VowelCNN
+from vowelscope.networks.vowel_cnn import VOWEL_FILE, VowelCNN
 from vowelscope.rebuild.alternatives import compare_alternatives
+from vowelscope.rebuild.readers import analyze_readers, summarise_readers
 from vowelscope.rebuild.voice_network import train_voice_encoder
 from vowelscope.rebuild.vowel_network import evaluate_vowel_cnn, train_classes, train_embedding
 from vowelscope.speech.conversation import find_conversation
 from vowelscope.speech.voice_encoder import WEIGHTS_FILE
 from vowelscope.study.cohort import DEPRESSION_CLASSES
-from vowelscope.training.audit import audit
+from vowelscope.training.audit import Speech, audit
 from vowelscope.training.cross_validation import Plan, train_bundle
 from vowelscope.training.examples import Example
-from vowelscope.training.recipes import Recipe
 
-# A rule, so that the model knows whom it saw without carrying a row about any participant.
-_PLAN = Plan(Recipe(), sizes=(10, 21, 42), seeds=(0, 1, 2), folds={str(person): person % 5 for person in DAIC_IDS})
-_ABOUT = {
-    "Data": "The depression CNNs trained on the released embeddings "
-    "of 142 DAIC-WOZ participants, labelled by PHQ-8 ≥ 10. "
-    "The vowel CNN and the voice encoder trained from a random start on LibriSpeech readers.",
-    "Credit": "Method and embeddings: Feng & Chaspari 2023 (Apache-2.0). "
-    "DAIC-WOZ: USC Institute for Creative Technologies, "
-    "for non-commercial research. LibriSpeech: Panayotov et al. 2015 (CC BY 4.0).",
-    "Recipe": "Stable: batches balanced over sex and label, "
-    "a window at every utterance, Algorithm 1's perturbation, the "
-    "sex direction removed, and speech levelled to −40 dBFS. Five folds of three seeds are averaged.",
-    "Limits": "American English interviews with a virtual agent, "
-    "from one microphone set-up, labelled by a questionnaire "
-    "and not by a diagnosis. It is not a medical device.",
+# A rule, so that a model knows whom it saw without carrying a row about any participant.
+_FOLDS = {str(person): person % 5 for person in DAIC_IDS}
+# The seeds are the first three and the epochs are the authors': nothing is chosen by its result.
+PLANS = {
+    PAPER: Plan(Recipe("paper", remove_sex=False, overlap=True), sizes=(10, 21, 42), seeds=(0, 1, 2), folds=_FOLDS),
+    CONTROL: Plan(Recipe("stable", remove_sex=True), sizes=(10, 21, 42), seeds=(0, 1, 2), folds=_FOLDS),
 }
+_NAMES = {PAPER: "The paper's model", CONTROL: "The control, with sex removed"}
+_RECIPES = {
+    PAPER: "Feng & Chaspari's Algorithm 1, with their layers and epochs.",
+    CONTROL: "Batches balanced over sex and label, Algorithm 1's perturbation, and the sex direction removed.",
+}
+_REPEATABLE = (
+    "Speech is levelled to −40 dBFS, a window starts at every utterance, and five folds of three seeds are averaged."
+)
+_DATA = (
+    "The depression CNNs trained on the released embeddings of 142 DAIC-WOZ participants, labelled by PHQ-8 ≥ 10. "
+    "The vowel CNN and the voice encoder trained from a random start on LibriSpeech readers."
+)
+_CREDIT = (
+    "Method and embeddings: Feng & Chaspari 2023 (Apache-2.0). "
+    "DAIC-WOZ: USC Institute for Creative Technologies, for non-commercial research. "
+    "LibriSpeech: Panayotov et al. 2015 (CC BY 4.0)."
+)
+_LIMITS = (
+    "American English interviews with a virtual agent, from one microphone set-up, "
+    "labelled by a questionnaire and not by a diagnosis. It is not a medical device."
+)
 
 
 def rebuild_models(data: Path, folder: Path, progress: Progress, *, keep: Collection[str] = ()) -> None:
-    """`keep` may name "vowel" and "voice", the slow networks, to leave them as they are."""
+    """`folder` is the one that the bundled models load from. `keep` may name the slow networks, vowel and voice."""
     if "voice" not in keep:
         save_file(train_voice_encoder(data, progress).state_dict(), folder / WEIGHTS_FILE)
-    vowel = (
-        VowelCNN(load_file(folder / VOWEL_FILE))
-        if "vowel" in keep
-        else train_classes(train_embedding(data, progress), data, progress)
-    )
-    released = list(read_release(data / "feng2023"))
-    examples = [
+    if "vowel" not in keep:
+        trained = train_classes(train_embedding(data, progress), data, progress)
+        (folder / VOWEL_FILE).write_bytes(trained.files()[VOWEL_FILE])
+    vowel = VowelCNN.read(folder)
+
+    examples = participants(data)
+    bundles = {name: train_model(name, examples, vowel, progress) for name in PLANS}
+    for name, bundle in bundles.items():
+        (folder / name).mkdir(exist_ok=True)
+        bundle.write(folder / name, with_encoder=False)
+
+    speech = interview_speech(data, progress)
+    readers = analyze_readers(data, progress)
+    for name, bundle in bundles.items():
+        evaluation = with_checks(name, bundle, examples, speech, readers, progress)
+        if name == DEFAULT_MODEL:
+            released = list(read_release(data / "feng2023"))
+            phq = np.array([person.labels.phq for person in released])
+            frames = [person.frames for person in released]
+            evaluation = replace(
+                evaluation,
+                released_audit=audit(load_bundle(data / "feng2023"), examples, speech, progress=progress),
+                alternatives=compare_alternatives(examples, phq, frames, PLANS[name], progress),
+                vowel_cnn=evaluate_vowel_cnn(vowel, data, progress),
+            )
+        replace(bundle.card, evaluation=evaluation).write(folder / name)
+
+
+def participants(data: Path) -> list[Example]:
+    return [
         Example(
-            p.id,
-            p.id,
-            p.labels.sex,
-            int(bool(p.labels.depressed)),
-            p.embeddings,
-            p.saliency,
-            p.labels.columns["split"],
-            Identity(p.id),
+            id=person.id,
+            person=person.id,
+            sex=person.labels.sex,
+            label=int(bool(person.labels.depressed)),
+            embeddings=person.embeddings,
+            saliency=person.saliency,
+            split=person.labels.columns["split"],
+            identity=Identity(person.id),
         )
-        for p in released
+        for person in read_release(data / "feng2023")
     ]
-    bundle = train_bundle(
+
+
+def train_model(name: str, examples: Sequence[Example], vowel: VowelCNN, progress: Progress) -> Bundle:
+    about = {"Data": _DATA, "Credit": _CREDIT, "Recipe": f"{_RECIPES[name]} {_REPEATABLE}", "Limits": _LIMITS}
+    return train_bundle(
         examples,
-        _PLAN,
+        PLANS[name],
         vowel,
-        name="Bundled",
+        name=_NAMES[name],
         target="depression",
         classes=DEPRESSION_CLASSES,
-        about=_ABOUT,
+        about=about,
         progress=progress,
     )
-    bundle.write(folder)  # the released model's loader borrows from it
-    clips = _interview_clips(data, progress)
-    phq, frames = np.array([p.labels.phq for p in released]), [p.frames for p in released]
-    evidence = {
-        "audit": audit(bundle, examples, clips, progress=progress),
-        "released_audit": audit(load_bundle(data / "feng2023"), examples, clips, progress=progress),
-        "faithfulness": _faithfulness(bundle, examples, progress),
-        "alternatives": compare_alternatives(examples, phq, frames, _PLAN, progress),
-        "vowel_cnn": evaluate_vowel_cnn(vowel, data, progress),
-    }
-    replace(bundle.card, evaluation=bundle.card.evaluation | evidence).write(folder)
 
 
-def _interview_clips(data: Path, progress: Progress) -> list[np.ndarray]:
+def with_checks(
+    name: str,
+    bundle: Bundle,
+    examples: Sequence[Example],
+    speech: Speech,
+    readers: Sequence[Analysis],
+    progress: Progress,
+) -> Evaluation:
+    return replace(
+        bundle.card.evaluation,
+        audit=audit(bundle, examples, speech, progress=progress),
+        faithfulness={n: _faithfulness(bundle, examples, n, progress) for n in bundle.card.sizes},
+        readers=summarise_readers(readers, name),
+    )
+
+
+def interview_speech(data: Path, progress: Progress) -> Speech:
     folder = data / "interviews" / "901_P"
     recording = read_recording(folder / "901_AUDIO.flac", folder / "901_TRANSCRIPT.csv", None, Settings())
     conversation = find_conversation("901", recording.audio, recording.transcript, None, progress)
-    return [conversation.clips[index] for index in conversation.own_turns]
+    return Speech([conversation.clips[index] for index in conversation.own_turns], "a LibriSpeech reader")
 
 
-def _faithfulness(bundle: Bundle, examples: list[Example], progress: Progress) -> dict[str, Any]:
-    """Means over the dev participants, each scored out of fold."""
-    results = {}
-    for n, network in bundle.depression.items():
-        progress(f"Checking the attributions for n = {n}", 0)
-        checks = [
-            faithfulness(
-                network.members(bundle.card.members_for(e.identity)),
-                torch.from_numpy(e.embeddings),
-                bundle.training["mean"],
-                step=1,
-            )
-            for e in examples
-            if e.split == "dev"
-        ]
-        gaps = [check["completeness_gap"] for check in checks if check["completeness_error"] > 0.02]
-        results[str(n)] = {name: np.mean([check[name] for check in checks]) for name in checks[0]} | {
-            "people_complete_within_2_percent": len(checks) - len(gaps),
-            "largest_gap_of_the_others": max(gaps, default=None),
-            "people_where_top_moves_more": sum(
-                check["move_without_top"] > check["move_without_random"] for check in checks
-            ),
-            "people": len(checks),
-        }
-    return results
+def _faithfulness(bundle: Bundle, examples: Sequence[Example], n: int, progress: Progress) -> Faithfulness:
+    """Over the dev participants, each scored out of fold."""
+    progress(f"Checking the attributions for n = {n}", 0)
+    checks = []
+    for example in examples:
+        if example.split == "dev":
+            ensemble = bundle.ensemble(n, bundle.card.members_for(example.identity))
+            checks.append(check_attributions(ensemble, example.embeddings, bundle.baseline))
+    return summarise(checks)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import torch
@@ -14,6 +13,7 @@ from vowelscope.audio.logmel import mel_filter_bank
 from vowelscope.audio.samples import RATE
 from vowelscope.common.progress import Progress
 from vowelscope.inputs.phonetics import Span
+from vowelscope.networks.evidence import VowelReport
 from vowelscope.networks.released import released_vowel_cnn
 from vowelscope.networks.vowel_cnn import VowelCNN, pyramid
 from vowelscope.rebuild.librispeech import HELD_OUT_READERS, Clip, align_clips, list_clips
@@ -82,18 +82,21 @@ def train_classes(network: VowelCNN, data: Path, progress: Progress) -> VowelCNN
     )
 
 
-def evaluate_vowel_cnn(network: VowelCNN, data: Path, progress: Progress) -> dict[str, Any]:
+def evaluate_vowel_cnn(network: VowelCNN, data: Path, progress: Progress) -> VowelReport:
     progress("Testing the vowel CNN", 0)
-    teacher, clips = _teacher(data), _aligned(data, held_out=True)
+    teacher = _teacher(data)
+    clips = _aligned(data, held_out=True)
     mels = [network.log_mel(clip.samples) for clip in clips]
-    ours, theirs = network.embed(_pyramids(network, mels)), teacher.embed(_pyramids(teacher, mels))
-    return class_report(*predict_on_grid(network, clips)) | {
-        "released_macro_f1": class_report(*predict_on_grid(teacher, clips))["macro_f1"],
-        "embedding_r2": float(r2_score(theirs, ours, multioutput="variance_weighted")),
-        "sampling": compare_sampling(network, _aligned(data, held_out=False)[::2], clips, progress=progress),
-        "readers": len(HELD_OUT_READERS),
-        "minutes": sum(len(clip.samples) for clip in clips) / RATE / 60,
-    }
+    ours = network.embed(_pyramids(network, mels))
+    theirs = teacher.embed(_pyramids(teacher, mels))
+    return VowelReport(
+        **vars(class_report(*predict_on_grid(network, clips))),
+        released_macro_f1=class_report(*predict_on_grid(teacher, clips)).macro_f1,
+        embedding_r2=float(r2_score(theirs, ours, multioutput="variance_weighted")),
+        sampling=compare_sampling(network, _aligned(data, held_out=False)[::2], clips, progress=progress),
+        readers=len(HELD_OUT_READERS),
+        minutes=sum(len(clip.samples) for clip in clips) / RATE / 60,
+    )
 
 
 def _teacher(data: Path) -> VowelCNN:

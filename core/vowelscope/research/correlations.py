@@ -1,5 +1,7 @@
 """Feng & Chaspari's Table 6, with the person as the unit of evidence."""
 
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
 
@@ -7,49 +9,72 @@ from vowelscope.measures.windows import WINDOW_MEASURES
 from vowelscope.research.papers import TABLE_6
 from vowelscope.stats.intervals import holm, jackknife_error, t_quantile
 from vowelscope.study import cohort
+from vowelscope.study.scores import scored_speakers
 from vowelscope.study.store import Study
 
-KINDS = ("pooled", "within sex", "within speaker")
+KINDS = ("pooled", "within sex", "women", "men", "within speaker")
+_SEX_OF_KIND = {"women": "female", "men": "male"}
 _FEWEST_PEOPLE = 4
+_MOMENTS = ["count", "x", "y", "xx", "yy", "xy"]
 _COLUMNS = ["n", "measure", "kind", "r", "low", "high", "p", "people", "windows", "paper"]
 
 
-def correlations(study: Study) -> pd.DataFrame:
-    """Pearson's r of each measure with the window score, with its 95% interval and Holm-corrected p."""
-    speakers = cohort.speakers(study)
-    if speakers.empty:
-        return pd.DataFrame(columns=[*_COLUMNS, "p_corrected"])
-    speakers = speakers[speakers["model"] == speakers["model"].mode().iloc[0]]  # two models' scores do not mix
-    codes = pd.DataFrame({name: pd.factorize(speakers[name])[0] for name in ("person", "sex")}, speakers.index)
-    moments = cohort.window_moments(study).join(codes, "id", how="inner")
+class Estimate(NamedTuple):
+    r: float = np.nan
+    low: float = np.nan
+    high: float = np.nan
+    p: float = np.nan
+
+
+def correlations(study: Study, *, model: str | None = None) -> pd.DataFrame:
+    """Pearson's r of each acoustic measure with the window score.
+
+    Args:
+        study: A study with audio.
+        model: The name of another model that has scored the study, such as `sex-removed`.
+
+    Returns:
+        A row for each `n`, `measure` and `kind`: `r`, its 95% interval from `low` to `high`, `p`, the `people` and
+        `windows` behind it, the `paper`'s pooled r, and `p_corrected` by Holm's method.
+
+    Raises:
+        VowelscopeError: If the study cannot show a model of that name.
+    """
+    speakers = scored_speakers(study, model)
+    moments = cohort.window_moments(study, model).join(speakers[["person", "sex"]], "id", how="inner")
+    return correlation_table(moments)
+
+
+def correlation_table(moments: pd.DataFrame) -> pd.DataFrame:
+    """From `cohort.window_moments`, with each recording's person and sex."""
     rows = []
-    for (n, measure), part in moments.groupby(["n", "measure"]):
-        for kind in KINDS:
-            used = part[part["sex"] >= 0] if kind == "within sex" else part
-            strata = {"pooled": np.zeros(len(used), int), "within sex": used["sex"].to_numpy()}.get(kind)
-            estimate = clustered_correlation(
-                used[["count", "x", "y", "xx", "yy", "xy"]].to_numpy(), used["person"].to_numpy(), strata
-            )
-            rows.append(
-                (
-                    n,
-                    measure,
-                    kind,
-                    *estimate,
-                    used["person"].nunique(),
-                    int(used["count"].sum()),
-                    TABLE_6.get(n, {}).get(measure),
-                )
-            )
-    rows.sort(key=lambda row: (row[0], list(WINDOW_MEASURES).index(row[1])))
+    for n, sized in moments.groupby("n"):
+        for measure in WINDOW_MEASURES:
+            measured = sized[sized["measure"] == measure]
+            if measured.empty:
+                continue
+            paper = TABLE_6.get(n, {}).get(measure)
+            for kind in KINDS:
+                used, strata = _rows_and_strata(measured, kind)
+                estimate = clustered_correlation(used[_MOMENTS].to_numpy(), used["person"].to_numpy(str), strata)
+                rows.append((n, measure, kind, *estimate, used["person"].nunique(), int(used["count"].sum()), paper))
     table = pd.DataFrame(rows, columns=_COLUMNS)
     return table.assign(p_corrected=holm(table["p"].to_numpy(float)))
 
 
-def clustered_correlation(
-    moments: np.ndarray, persons: np.ndarray, strata: np.ndarray | None
-) -> tuple[float, float, float, float]:
-    """r, its interval and p, by leaving out one person at a time on Fisher's scale.
+def _rows_and_strata(moments: pd.DataFrame, kind: str) -> tuple[pd.DataFrame, np.ndarray | None]:
+    if kind == "within speaker":
+        return moments, None
+    if kind == "within sex":
+        known = moments[moments["sex"].notna()]
+        return known, (known["sex"] == "female").to_numpy(int)
+    if kind in _SEX_OF_KIND:
+        moments = moments[moments["sex"] == _SEX_OF_KIND[kind]]
+    return moments, np.zeros(len(moments), int)
+
+
+def clustered_correlation(moments: np.ndarray, persons: np.ndarray, strata: np.ndarray | None) -> Estimate:
+    """Its interval and p come from leaving out one person at a time, on Fisher's scale.
 
     `moments` has a row per recording: its count of windows, the means of x and y, and the centred sums
     xx, yy and xy. Each stratum is centred on its own mean; with None, each recording is.
@@ -57,24 +82,41 @@ def clustered_correlation(
     from scipy.special import stdtr
 
     if not len(moments):
-        return (np.nan,) * 4
-    _, person = np.unique(persons, return_inverse=True)
-    count, x, y, xx, yy, xy = moments.T
-    x, y = (x - x.mean(), y - y.mean()) if strata is not None else (0 * x, 0 * y)
-    by_person = np.zeros((person.max() + 1, 1 if strata is None else strata.max() + 1, 6))
-    raw = np.column_stack([count, count * x, count * y, xx + count * x * x, yy + count * y * y, xy + count * x * y])
-    np.add.at(by_person, (person, 0 * person if strata is None else strata), raw)
-    total = by_person.sum(0)
+        return Estimate()
+    by_person = _sums_by_person(moments, persons, strata)
+    everyone = by_person.sum(0)
     with np.errstate(all="ignore"):
-        z = np.arctanh(_pearson(np.concatenate([total[None], total - by_person])).clip(-1 + 1e-9, 1 - 1e-9))
-        error, degrees = jackknife_error(z[1:]) if len(by_person) >= _FEWEST_PEOPLE else np.nan, len(by_person) - 1
-        reach = t_quantile(degrees) * error
-        return np.tanh(z[0]), np.tanh(z[0] - reach), np.tanh(z[0] + reach), 2 * stdtr(degrees, -abs(z[0]) / error)
+        z = float(_fisher_z(everyone))
+        if len(by_person) < _FEWEST_PEOPLE:
+            return Estimate(np.tanh(z))
+        error = jackknife_error(_fisher_z(everyone - by_person))
+        degrees = len(by_person) - 1
+        reach = float(t_quantile(degrees) * error)
+        p_value = 2 * stdtr(degrees, -abs(z) / error)
+        return Estimate(np.tanh(z), np.tanh(z - reach), np.tanh(z + reach), p_value)
 
 
-def _pearson(sums: np.ndarray) -> np.ndarray:
+def _sums_by_person(moments: np.ndarray, persons: np.ndarray, strata: np.ndarray | None) -> np.ndarray:
+    """(people, strata, 6): the count, and the plain sums of x, y, xx, yy and xy."""
+    count, x, y, xx, yy, xy = moments.T
+    if strata is None:
+        x = y = np.zeros(len(moments))
+        strata = np.zeros(len(moments), int)
+    x = x - x.mean()  # for precision alone
+    y = y - y.mean()
+    sums = np.column_stack([count, count * x, count * y, xx + count * x * x, yy + count * y * y, xy + count * x * y])
+    _, person = np.unique(persons, return_inverse=True)
+    by_person = np.zeros((person.max() + 1, strata.max() + 1, sums.shape[1]))
+    np.add.at(by_person, (person, strata), sums)
+    return by_person
+
+
+def _fisher_z(sums: np.ndarray) -> np.ndarray:
+    """Of sums whose last two axes are the strata and the six sums."""
     count, x, y, xx, yy, xy = np.moveaxis(sums, -1, 0)
-    xx, yy, xy = (
-        (total - a * b / np.maximum(count, 1)).sum(-1) for total, a, b in ((xx, x, x), (yy, y, y), (xy, x, y))
-    )
-    return xy / np.sqrt(xx * yy)
+    count = np.maximum(count, 1)
+    x_variation = (xx - x * x / count).sum(-1)
+    y_variation = (yy - y * y / count).sum(-1)
+    covariation = (xy - x * y / count).sum(-1)
+    r = covariation / np.sqrt(x_variation * y_variation)
+    return np.arctanh(r.clip(-1 + 1e-9, 1 - 1e-9))

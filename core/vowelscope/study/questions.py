@@ -12,56 +12,109 @@ from vowelscope.common.errors import VowelscopeError
 from vowelscope.common.workers import start_each
 from vowelscope.explain.voice_change import VoiceChange, change_voice
 from vowelscope.networks.bundle import load_bundle
-from vowelscope.study.store import Study
+from vowelscope.study.rescoring import heard_by
+from vowelscope.study.store import Record, Study
+
+_PRAAT_LIMIT_S = 20  # for one utterance
 
 
 class WhatIf(NamedTuple):
-    score_before: float
+    score_before: float  # the window's, as the analysis has it
     score_after: float
     clip_before: bytes  # the window's utterances, joined
     clip_after: bytes
 
 
-def occlusion(study: Study, recording: str, n: int) -> pd.Series:
-    return _scorer(study, recording, n).occlusion(n)
+def occlusion(study: Study, recording: str | Record, n: int, model: str | None = None) -> pd.DataFrame:
+    return _scorer(study, study.record(recording), n, model).occlusion(n)
 
 
-def time_frequency(study: Study, recording: str, n: int, utterance: int) -> tuple[np.ndarray, np.ndarray]:
+def time_frequency(
+    study: Study, recording: str | Record, n: int, utterance: int, model: str | None = None
+) -> tuple[np.ndarray, np.ndarray]:
     """The attribution as (frames, bands), and each band's frequency."""
-    scorer = _scorer(study, recording, n)
-    (clip,) = study.clips(recording, [scorer.analysis.utterances["turn"].iloc[utterance]])
-    return scorer.time_frequency(n, utterance, decode(clip)), band_centres_hz(
-        scorer.bundle.vowel.tensors["filter_bank"]
-    )
+    record = study.record(recording)
+    scorer = _scorer(study, record, n, model)
+    (clip,) = study.clips(record, [scorer.analysis.utterances["turn"].iloc[utterance]])
+    attribution = scorer.time_frequency(n, utterance, decode(clip))
+    return attribution, band_centres_hz(scorer.bundle.vowel.filter_bank)
 
 
-def what_if(study: Study, recording: str, n: int, utterance: int, **change: float) -> WhatIf:
-    """Changes the window that starts at an utterance, or the last window. The keywords are those of `VoiceChange`."""
-    scorer = _scorer(study, recording, n)
-    analysis, kept = scorer.analysis, scorer.analysis.kept
+def what_if(
+    study: Study,
+    recording: str | Record,
+    n: int,
+    utterance: int,
+    *,
+    pitch_semitones: float = 0.0,
+    pitch_range: float = 1.0,
+    tract_length: float = 1.0,
+    pace: float = 1.0,
+    model: str | None = None,
+) -> WhatIf:
+    """Changes the voice in one window with Praat, and scores the window again.
+
+    Args:
+        study: The study that holds the recording.
+        recording: Its id.
+        n: The window's size.
+        utterance: The row of `utterances` at which the window starts.
+        pitch_semitones: From -12 to 12.
+        pitch_range: A factor from 0, which is a monotone, to 3.
+        tract_length: A factor from 0.7 to 1.4. Above 1 lowers the formants.
+        pace: A factor from 0.5 to 2. Below 1 is slower.
+        model: The name of another model that has scored the recording, such as `sex-removed`.
+
+    Returns:
+        The window's score and sound, before and after.
+
+    Raises:
+        VowelscopeError: If a change is outside its limits, no window starts there, the recording has no audio, or
+            Praat could not change an utterance.
+    """
+    change = VoiceChange(pitch_semitones, pitch_range, tract_length, pace)
+    change.check()
+    record = study.record(recording)
+    scorer = _scorer(study, record, n, model)
+    analysis = scorer.analysis
     if not analysis.has_audio:
-        raise VowelscopeError(f"{recording} has no audio to change; choose a recording that has.")
-    first = min(int(np.searchsorted(kept, utterance)), len(kept) - n)
-    before = [
-        decode(clip) for clip in study.clips(recording, analysis.utterances["turn"].iloc[kept[first : first + n]])
-    ]
-    changed = start_each(change_voice, [(clip, VoiceChange(**change)) for clip in before])
-    after = [old if new is None else new for old, new in zip(before, changed, strict=True)]
+        raise VowelscopeError(f"{record.id} has no audio to change; choose a recording that has.")
+    starts = analysis.kept[: len(analysis.kept) - n + 1]
+    if utterance not in starts:
+        raise VowelscopeError(
+            f"No window of {n} starts at utterance {utterance} of {record.id}; "
+            f"give one from {starts[0]} to {starts[-1]} that is not excluded."
+        )
+    window = analysis.kept[analysis.kept >= utterance][:n]
+
+    before = [decode(clip) for clip in study.clips(record, analysis.utterances["turn"].iloc[window])]
+    changed = start_each(change_voice, [(clip, change) for clip in before], limit_s=_PRAAT_LIMIT_S)
+    after = [clip for clip in changed if clip is not None]
+    if len(after) < n:
+        raise VowelscopeError(
+            f"Praat could not change {n - len(after)} of these {n} utterances; try a smaller change, or another window."
+        )
+
+    # Stored sound may be compressed, and so embed a little differently. Only the change's own effect is added.
+    spoken = analysis.embeddings[window]
+    effect = scorer.encode(after) - scorer.encode(before)
     return WhatIf(
-        scorer.score_of_clips(before, n),
-        scorer.score_of_clips(after, n),
-        encode(np.concatenate(before)),
-        encode(np.concatenate(after)),
+        score_before=scorer.window_score(spoken),
+        score_after=scorer.window_score(spoken + effect),
+        clip_before=encode(np.concatenate(before)),
+        clip_after=encode(np.concatenate(after)),
     )
 
 
-def _scorer(study: Study, recording: str, n: int) -> Scorer:
-    bundle, analysis = load_bundle(study.model), study.load(recording)
-    if bundle.card.id != analysis.scoring.model:
+def _scorer(study: Study, record: Record, n: int, model: str | None) -> Scorer:
+    name = model or study.models.chosen
+    analysis = study.load(record).under(name)
+    scoring = analysis.scoring
+    bundle = load_bundle(study.models.place_of(name))
+    if bundle.card.id != scoring.model:
         raise VowelscopeError(
-            f"{recording} was scored by another model than the study's; "
-            "choose a model on the Experiments page to score it again."
+            f"{record.id} was scored by another version of the model; run `vowelscope use-model` to score it again."
         )
-    if not analysis.scoring.scores.get(n):
-        raise VowelscopeError(f"{recording} has no score for windows of {n} utterances; choose a smaller window.")
-    return Scorer(bundle, analysis, analysis.scoring.members)
+    if not scoring.scores.get(n):
+        raise VowelscopeError(f"{record.id} has no score for windows of {n} utterances; choose a smaller window.")
+    return Scorer(bundle, heard_by(study, record, analysis, bundle), scoring.members)

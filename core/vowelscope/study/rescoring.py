@@ -48,6 +48,8 @@ def refresh(study: Study, before: Iterable[Record]) -> None:
     cards = _cards(study)
     for old in before:
         record = study.record(old)
+        if record.awaits_voice:
+            continue
         analysis = replace(study.load(record), sex=old.labels.sex)
         if old.labels.sex != record.labels.sex or _is_stale(analysis.scorings, cards, identity_of(study, record)):
             save(study, record, analysis)
@@ -56,7 +58,7 @@ def refresh(study: Study, before: Iterable[Record]) -> None:
 def rescore_leaks(study: Study) -> None:
     """Scores again those whom a model that trained on them has scored, as format 1 let happen to P303."""
     cards = _cards(study)
-    for record in study.register.all():
+    for record in study.register.analysed():
         for name, scoring in study.analyses.scorings(record).items():
             allowed = cards[name].members_for(identity_of(study, record)) if name in cards else scoring.members
             if not set(scoring.members) <= set(allowed):
@@ -96,4 +98,5 @@ def _cards(study: Study) -> dict[str, Card]:
 def _is_stale(scorings: Sequence[Scoring], cards: dict[str, Card], identity: Identity) -> bool:
     if not scorings or scorings[0].name != next(iter(cards)):
         return True
-    return not all(is_current(scoring, cards[scoring.name], identity) for scoring in scorings)
+    kept_current = [scoring for scoring in scorings if scoring.name in cards]
+    return not all(is_current(scoring, cards[scoring.name], identity) for scoring in kept_current)

@@ -18,7 +18,7 @@ def use_model(study: Study, model: str | Path | None, *, progress: Progress = si
 
     Args:
         study: The study to change.
-        model: A bundled model's name, a folder that training wrote, or None for the default.
+        model: `paper`, `sex-removed`, `released`, a folder that training wrote, or None for the default.
         progress: Called with the stage and the share that is done.
 
     Raises:
@@ -36,7 +36,7 @@ def use_model(study: Study, model: str | Path | None, *, progress: Progress = si
 
     with study.writing():
         card = study.models.card(name)
-        for record in study.register.all():
+        for record in study.register.analysed():
             _prepare(study, record, name, card)  # whatever was added or edited meanwhile
             study.analyses.show(record, name)
         study.models.choose(name)
@@ -46,7 +46,7 @@ def use_model(study: Study, model: str | Path | None, *, progress: Progress = si
 def score_with(study: Study, name: str, *, progress: Progress = silent) -> None:
     """Gives every recording the scores of a bundled or kept model, beside its own."""
     card = study.models.card(name)
-    records = study.register.all()
+    records = study.register.analysed()
     for index, record in enumerate(records):
         progress("Scoring with the model", index / len(records))
         with suppress(RemovedError), study.writing():

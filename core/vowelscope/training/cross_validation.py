@@ -4,26 +4,40 @@ The folds' networks are the model, so each person has members that never saw the
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 import pandas as pd
 import torch
 from sklearn.covariance import LedoitWolf
-from torch import Tensor
 
 from vowelscope.common.errors import VowelscopeError
 from vowelscope.common.progress import Progress, part, silent
-from vowelscope.networks.bundle import Bundle
-from vowelscope.networks.card import Card, window_step
-from vowelscope.networks.depression_cnn import DepressionCNN
-from vowelscope.networks.roster import Roster
-from vowelscope.networks.vowel_cnn import VowelCNN
+from vowelscope.networks.bundle import Bundle, TrainingSpeakers
+from vowelscope.networks.card import Card, Recipe
+from vowelscope.networks.ensemble import Ensemble
+from vowelscope.networks.evidence import Evaluation
+from vowelscope.networks.interfaces import Encoder, Head
+from vowelscope.networks.roster import NEVER_HELD_OUT, Roster
 from vowelscope.training.assessment import assess_sizes
 from vowelscope.training.depression import fit_members
 from vowelscope.training.examples import Example
-from vowelscope.training.recipes import Recipe
+
+_EDGE_FOLDS = 5
+
+
+class Fit(Protocol):
+    """Trains a head with one member per training set and seed, in that order."""
+
+    def __call__(
+        self,
+        training_sets: Sequence[Sequence[Example]],
+        n: int,
+        recipe: Recipe,
+        *,
+        seeds: Sequence[int],
+        progress: Progress,
+    ) -> Head: ...
 
 
 class Plan(NamedTuple):
@@ -31,79 +45,104 @@ class Plan(NamedTuple):
     sizes: Sequence[int]
     seeds: Sequence[int]
     folds: Mapping[str, int]  # by person
+    fit: Fit = fit_members
+
+    @property
+    def fold_count(self) -> int:
+        return max(self.folds.values()) + 1
+
+
+class CrossValidation(NamedTuple):
+    """For each window size that the data allows."""
+
+    heads: dict[int, Head]
+    scores: dict[int, np.ndarray]  # out of fold, as (examples, seeds); NaN for one too short or never held out
 
 
 def train_bundle(
-    examples: Sequence[Example], plan: Plan, vowel: VowelCNN, *, name: str, target: str, classes: Sequence[str],
-    about: Mapping[str, str], progress: Progress = silent,
-) -> Bundle:  # fmt: skip
-    networks, scores = cross_validate(examples, plan, progress)
-    tested = np.array([plan.folds[example.person] >= 0 for example in examples])
-    evaluation = assess_sizes(
+    examples: Sequence[Example],
+    plan: Plan,
+    encoder: Encoder,
+    *,
+    name: str,
+    target: str,
+    classes: Sequence[str],
+    about: Mapping[str, str],
+    progress: Progress = silent,
+) -> Bundle:
+    """`encoder` is the one that gave the examples' embeddings."""
+    heads, scores = cross_validate(examples, plan, progress)
+    tested = np.array([plan.folds[example.person] != NEVER_HELD_OUT for example in examples])
+    comparison = assess_sizes(
         people_of(examples)[tested],
-        {n: s[tested] for n, s in scores.items()},
+        {n: by_seed[tested] for n, by_seed in scores.items()},
         within_sex=target != "sex",
         seed=plan.seeds[0],
     )
-    roster = Roster.of(plan.folds, [example.identity for example in examples])
-    folds = max(plan.folds.values()) + 1
     card = Card(
-        "",
-        name,
-        target,
-        list(classes),
-        list(networks),
-        asdict(plan.recipe),
-        list(plan.seeds),
-        folds,
-        roster,
-        dict(about),
-        evaluation,
+        name=name,
+        target=target,
+        classes=list(classes),
+        encoder=encoder.kind,
+        head=heads[min(heads)].kind,
+        sizes=list(heads),
+        recipe=plan.recipe,
+        seeds=list(plan.seeds),
+        folds=plan.fold_count,
+        roster=Roster.of(plan.folds, [example.identity for example in examples]),
+        about=dict(about),
+        evaluation=Evaluation(**vars(comparison)),
     )
-    return Bundle(card, vowel, networks, _training_statistics(examples)).identified()
+    return Bundle(card, encoder, heads, _training_speakers(examples)).identified()
 
 
-def cross_validate(
-    examples: Sequence[Example], plan: Plan, progress: Progress = silent
-) -> tuple[dict[int, DepressionCNN], dict[int, np.ndarray]]:
-    """For each window size that the data allows: the members, and out-of-fold scores as (examples, seeds)."""
-    networks, scores, seeds = {}, {}, len(plan.seeds)
+def cross_validate(examples: Sequence[Example], plan: Plan, progress: Progress = silent) -> CrossValidation:
+    result = CrossValidation({}, {})
     for index, n in enumerate(plan.sizes):
         long_enough = [example for example in examples if len(example.embeddings) >= n]
-        sets = [
-            [e for e in long_enough if plan.folds[e.person] != fold] for fold in range(max(plan.folds.values()) + 1)
+        training_sets = [
+            [example for example in long_enough if plan.folds[example.person] != fold]
+            for fold in range(plan.fold_count)
         ]
-        if any(len({example.label for example in training}) < 2 for training in sets):
-            continue
-        networks[n] = fit_members(
-            sets, n, plan.recipe, seeds=plan.seeds, progress=part(progress, index, len(plan.sizes))
-        )
-        by_fold = [networks[n].members(range(fold * seeds, (fold + 1) * seeds)) for fold in range(len(sets))]
-        scores[n] = np.full((len(examples), seeds), np.nan)
-        for row, example in enumerate(examples):
-            if len(example.embeddings) >= n and plan.folds[example.person] >= 0:
-                windows = by_fold[plan.folds[example.person]].window_scores(torch.from_numpy(example.embeddings)[None])
-                scores[n][row] = windows[:, 0, :: window_step(plan.recipe.name, n)].mean(1)
-    if not networks:
+        if all(len({example.label for example in training}) == 2 for training in training_sets):
+            this_size = part(progress, index, len(plan.sizes))
+            result.heads[n] = plan.fit(training_sets, n, plan.recipe, seeds=plan.seeds, progress=this_size)
+            result.scores[n] = _out_of_fold(result.heads[n], examples, plan)
+    if not result.heads:
         raise VowelscopeError(
             f"Too few recordings of each class have {min(plan.sizes)} utterances; "
             "add recordings, or choose a smaller window."
         )
-    return networks, scores
+    return result
 
 
 def people_of(examples: Sequence[Example]) -> pd.DataFrame:
     return pd.DataFrame([(e.person, e.sex, e.label) for e in examples], columns=["person", "sex", "label"])
 
 
-def _training_statistics(examples: Sequence[Example]) -> dict[str, Tensor]:
-    """Aggregates only. The edge comes from held-out speakers, since a fit lies close to its own."""
-    means, part_of = np.array([example.embeddings.mean(0) for example in examples], float), np.arange(len(examples)) % 5
-    distances = [LedoitWolf().fit(means[part_of != p]).mahalanobis(means[part_of == p]) for p in np.unique(part_of)]
-    fitted = LedoitWolf().fit(means)
-    values = {
-        "mean": fitted.location_,
-        "precision": fitted.precision_,
-        "edge": np.quantile(np.concatenate(distances), 0.95) ** 0.5,
-    }
-    return {name: torch.tensor(value, dtype=torch.float32) for name, value in values.items()}
+def _out_of_fold(head: Head, examples: Sequence[Example], plan: Plan) -> np.ndarray:
+    seeds = len(plan.seeds)
+    step = plan.recipe.step(head.n)
+    by_fold = [head.members(range(fold * seeds, (fold + 1) * seeds)) for fold in range(plan.fold_count)]
+    scores = np.full((len(examples), seeds), np.nan)
+    for row, example in enumerate(examples):
+        fold = plan.folds[example.person]
+        if len(example.embeddings) >= head.n and fold != NEVER_HELD_OUT:
+            scores[row] = Ensemble(by_fold[fold], step, seeds).by_seed(example.embeddings).mean(1)
+    return scores
+
+
+def _training_speakers(examples: Sequence[Example]) -> TrainingSpeakers:
+    """The edge comes from held-out speakers, since a fit lies close to its own."""
+    means = np.array([example.embeddings.mean(0) for example in examples], float)
+    fold_of = np.arange(len(examples)) % _EDGE_FOLDS
+    squared_distances = []
+    for fold in np.unique(fold_of):
+        others = LedoitWolf().fit(means[fold_of != fold])
+        squared_distances.extend(others.mahalanobis(means[fold_of == fold]))
+    everyone = LedoitWolf().fit(means)
+    return TrainingSpeakers(
+        mean=torch.tensor(everyone.location_, dtype=torch.float32),
+        precision=torch.tensor(everyone.precision_, dtype=torch.float32),
+        edge=torch.tensor(np.quantile(squared_distances, 0.95) ** 0.5, dtype=torch.float32),
+    )

@@ -8,14 +8,16 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from vowelscope.common.progress import Progress, silent
+from vowelscope.networks.card import Recipe
 from vowelscope.networks.depression_cnn import DepressionCNN
 from vowelscope.networks.vowel_cnn import EMBEDDING_SIZE
 from vowelscope.training.examples import Example
 from vowelscope.training.optimise import optimise, training_device
-from vowelscope.training.recipes import BATCH, PERTURBED, PERTURBED_VALUE, Recipe, draw_windows, step_count
+from vowelscope.training.recipes import BATCH, PERTURBED, PERTURBED_VALUE, draw_windows, step_count
 from vowelscope.training.sex_removal import sex_eraser
 
-_RATE, _DECAY = 0.001, 0.01
+_RATE = 0.001
+_DECAY = 0.01
 
 
 def fit_members(
@@ -27,14 +29,17 @@ def fit_members(
     progress: Progress = silent,
 ) -> DepressionCNN:
     """One member per training set and seed, in that order. Every example has at least n utterances."""
-    steps = round(np.mean([step_count(np.array([e.label for e in examples]), n, recipe) for examples in training_sets]))
+    labels_by_set = [np.array([example.label for example in examples]) for examples in training_sets]
+    steps = round(np.mean([step_count(labels, n, recipe) for labels in labels_by_set]))
     erasers = [sex_eraser(examples) if recipe.remove_sex else _identity() for examples in training_sets]
-    table, rows, labels = _batches(training_sets, erasers, n, recipe, seeds, steps)
+    device = training_device()
+    table, rows, labels = (part.to(device) for part in _batches(training_sets, erasers, n, recipe, seeds, steps))
+    batches = zip(rows.unbind(1), labels.unbind(1), strict=True)
+
     starts = [torch.Generator().manual_seed(seed * 1000 + fold) for fold in range(len(training_sets)) for seed in seeds]
-    network, device = DepressionCNN.random(n, starts), training_device()
+    network = DepressionCNN.random(n, starts)
     parameters = nn.ParameterList(tensor.to(device) for tensor in network.tensors.values())
     network.tensors = dict(zip(network.tensors, parameters, strict=True))
-    table, batches = table.to(device), zip(rows.to(device).unbind(1), labels.to(device).unbind(1), strict=True)
 
     def loss() -> Tensor:
         windows, truth = next(batches)
@@ -45,7 +50,8 @@ def fit_members(
     optimise(parameters, loss, steps=steps, rate=_RATE, decay=_DECAY, one_cycle=False, stage=stage, progress=progress)
     # Weight decay leaves denormals, which are many times slower.
     tensors = {name: p.detach().where(p.abs() > 1e-12, 0) for name, p in zip(network.tensors, parameters, strict=True)}
-    return _reading_raw_embeddings(DepressionCNN(n, tensors), [eraser for eraser in erasers for _ in seeds])
+    eraser_of_member = [eraser for eraser in erasers for _ in seeds]
+    return _reading_raw_embeddings(DepressionCNN(n, tensors), eraser_of_member)
 
 
 def _identity() -> tuple[np.ndarray, np.ndarray]:
@@ -61,10 +67,13 @@ def _batches(
     steps: int,
 ) -> tuple[Tensor, Tensor, Tensor]:
     """A table of embeddings whose first row is the perturbed one, and every member's rows and labels."""
-    tables, rows, labels = [np.full((1, EMBEDDING_SIZE), PERTURBED_VALUE, np.float32)], [], []
+    tables = [np.full((1, EMBEDDING_SIZE), PERTURBED_VALUE, np.float32)]
+    rows = []
+    labels = []
     for fold, (examples, (matrix, shift)) in enumerate(zip(training_sets, erasers, strict=True)):
         offset = sum(map(len, tables))
-        tables.append((np.concatenate([e.embeddings for e in examples]) @ matrix + shift).astype(np.float32))
+        embeddings = np.concatenate([example.embeddings for example in examples])
+        tables.append((embeddings @ matrix + shift).astype(np.float32))
         for seed in seeds:
             drawn, truth = draw_windows(examples, n, recipe, steps=steps, rng=np.random.default_rng([seed, fold]))
             rows.append(np.where(drawn == PERTURBED, 0, drawn + offset).astype(np.int32))

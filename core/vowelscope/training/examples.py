@@ -15,7 +15,7 @@ class Example:
     person: str
     sex: str | None
     label: int
-    embeddings: np.ndarray  # (utterances, 128)
+    embeddings: np.ndarray  # (utterances, width)
     saliency: np.ndarray
     split: str | None = None  # the corpus's own: train or dev
     identity: Identity = Identity()
@@ -27,7 +27,8 @@ def folds_by_person(persons: Sequence[str], strata: Sequence[object], *, count: 
     for person, stratum in zip(persons, strata, strict=True):
         seen.setdefault(person, set()).add(str(stratum))
     shuffled = np.random.default_rng(seed).permutation(sorted(seen)).tolist()
-    return {person: turn % count for turn, person in enumerate(sorted(shuffled, key=lambda p: sorted(seen[p])))}
+    by_stratum = sorted(shuffled, key=lambda person: sorted(seen[person]))
+    return {person: turn % count for turn, person in enumerate(by_stratum)}
 
 
 def official_folds(examples: Sequence[Example]) -> dict[str, int]:

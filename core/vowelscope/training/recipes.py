@@ -1,25 +1,19 @@
 """Which windows a depression CNN trains on: the paper's recipe (Algorithm 1) and the stable one."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
+from vowelscope.networks.card import Recipe
 from vowelscope.training.examples import Example
 
 BATCH = 16
 PERTURBED_VALUE = 0.001
 PERTURBED = -1  # the row that stands for a replaced utterance
 _FEWEST_STABLE_STEPS = 200
-
-
-@dataclass(frozen=True)
-class Recipe:
-    name: Literal["stable", "paper"] = "stable"
-    perturb: bool = True
-    remove_sex: bool = True
 
 
 class Augmentation(NamedTuple):
@@ -32,17 +26,25 @@ class Augmentation(NamedTuple):
     epochs: int
 
 
+_AUTHORS_SETTINGS = {
+    10: Augmentation(positives=32, negatives=16, perturbed=1, protected=5, epochs=10),
+    21: Augmentation(positives=16, negatives=8, perturbed=2, protected=10, epochs=8),
+    42: Augmentation(positives=8, negatives=4, perturbed=6, protected=21, epochs=15),
+}
+
+
 def augmentation_for(n: int) -> Augmentation:
     """The authors' settings for 10, 21 and 42; any other n scales those of the nearest."""
-    base, (positives, negatives, perturbed, epochs) = (
-        (42, (8, 4, 6, 15)) if n >= 32 else (21, (16, 8, 2, 8)) if n >= 16 else (10, (32, 16, 1, 10))
-    )
-    return Augmentation(positives, negatives, max(1, round(perturbed * n / base)), n // 2, epochs)
+    nearest = min(_AUTHORS_SETTINGS, key=lambda size: abs(size - n))
+    settings = _AUTHORS_SETTINGS[nearest]
+    perturbed = max(1, round(settings.perturbed * n / nearest))
+    return settings._replace(perturbed=perturbed, protected=n // 2)
 
 
 def step_count(labels: np.ndarray, n: int, recipe: Recipe) -> int:
     settings = augmentation_for(n)
-    steps = -(-int(np.where(labels, settings.positives, settings.negatives).sum()) // BATCH) * settings.epochs
+    windows = int(np.where(labels, settings.positives, settings.negatives).sum())
+    steps = math.ceil(windows / BATCH) * settings.epochs
     return max(steps, _FEWEST_STABLE_STEPS) if recipe.name == "stable" else steps
 
 
@@ -50,14 +52,22 @@ def draw_windows(
     examples: Sequence[Example], n: int, recipe: Recipe, *, steps: int, rng: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
     """Rows of the examples' joined embeddings, (steps, batch, n), and each window's label."""
-    settings, labels, needed = augmentation_for(n), np.array([e.label for e in examples]), steps * BATCH
+    settings = augmentation_for(n)
+    labels = np.array([example.label for example in examples])
+    needed = steps * BATCH
     if recipe.name == "paper":
-        owners = np.repeat(np.arange(len(examples)), np.where(labels, settings.positives, settings.negatives))
-        order = np.concatenate([rng.permutation(len(owners)) for _ in range(-(-needed // len(owners)))])[:needed]
+        # A fixed set of windows, shuffled for each epoch.
+        windows_each = np.where(labels, settings.positives, settings.negatives)
+        owners = np.repeat(np.arange(len(examples)), windows_each)
+        epochs = math.ceil(needed / len(owners))
+        order = np.concatenate([rng.permutation(len(owners)) for _ in range(epochs)])[:needed]
     else:
-        owners, order = rng.choice(len(examples), needed, p=balanced_chances(examples)), np.arange(needed)
+        owners = rng.choice(len(examples), needed, p=balanced_chances(examples))
+        order = np.arange(needed)
+
     lengths = np.array([len(example.embeddings) for example in examples])
-    starts = (lengths.cumsum() - lengths)[owners] + rng.integers(lengths[owners] - n + 1)
+    first_rows = lengths.cumsum() - lengths
+    starts = first_rows[owners] + rng.integers(lengths[owners] - n + 1)
     rows = starts[:, None] + np.arange(n)
     if recipe.perturb:
         saliency = np.concatenate([example.saliency for example in examples])[rows]
@@ -67,16 +77,20 @@ def draw_windows(
 
 def perturbation_mask(saliency: np.ndarray, settings: Augmentation, rng: np.random.Generator) -> np.ndarray:
     """In each window (row), p random utterances from outside the r most salient."""
-    protected = (-saliency).argsort(1).argsort(1) < settings.protected
-    return (rng.random(saliency.shape) + protected).argsort(1).argsort(1) < settings.perturbed
+    protected = _ranks(-saliency) < settings.protected
+    lots = rng.random(saliency.shape) + protected  # the protected draw last
+    return _ranks(lots) < settings.perturbed
 
 
 def balanced_chances(examples: Sequence[Example]) -> np.ndarray:
     """Equal for each label, within it for each sex, and within that for each person."""
     recordings = Counter((e.label, e.sex, e.person) for e in examples)
-    people = Counter(key[:2] for key in recordings)
-    sexes = Counter(key[0] for key in people)
-    shares = np.array(
-        [sexes[e.label] * people[e.label, e.sex] * recordings[e.label, e.sex, e.person] for e in examples]
-    )
-    return 1 / shares / (1 / shares).sum()
+    people = Counter((label, sex) for label, sex, _ in recordings)
+    sexes = Counter(label for label, _ in people)
+    sharers = [sexes[e.label] * people[e.label, e.sex] * recordings[e.label, e.sex, e.person] for e in examples]
+    chances = 1 / np.array(sharers)
+    return chances / chances.sum()
+
+
+def _ranks(rows: np.ndarray) -> np.ndarray:
+    return rows.argsort(1).argsort(1)

@@ -19,6 +19,9 @@ def sex_eraser(examples: Sequence[Example]) -> tuple[np.ndarray, np.ndarray]:
         return np.eye(size), np.zeros(size)
     women, men = (np.mean(group, 0, dtype=float) for group in means)
     covariance = np.cov(np.concatenate([example.embeddings for example in examples]).T)
-    reader = np.linalg.solve(covariance + np.eye(size) * np.trace(covariance) / size / 100, women - men)
-    erased = np.outer(reader / (reader @ (women - men)), women - men)
-    return np.eye(size) - erased, (women + men) / 2 @ erased
+    ridge = np.eye(size) * np.trace(covariance) / size / 100
+    gap = women - men
+    reader = np.linalg.solve(covariance + ridge, gap)  # the direction that tells the sexes apart best
+    erased = np.outer(reader / (reader @ gap), gap)
+    midpoint = (women + men) / 2
+    return np.eye(size) - erased, midpoint @ erased

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import torch
@@ -14,6 +13,7 @@ from torch.nn import functional as F
 from vowelscope.audio.samples import RATE
 from vowelscope.common.progress import Progress, part, silent
 from vowelscope.inputs.phonetics import VOWEL_CLASSES, Span, class_of
+from vowelscope.networks.evidence import ClassReport, SamplingComparison
 from vowelscope.networks.vowel_cnn import (
     EMBEDDING_SIZE,
     PYRAMID_BINS,
@@ -49,7 +49,8 @@ def segment_class(vowels: Sequence[Span], start_s: float) -> int:
 
 def vowel_dependent_starts(clip: AlignedClip) -> np.ndarray:
     """The next segment starts the sooner, the rarer this one's class is."""
-    starts, start = [], 0.0
+    starts = []
+    start = 0.0
     while start + SEGMENT_S <= len(clip.samples) / RATE:
         starts.append(start)
         start += SEGMENT_S * ADVANCE[segment_class(clip.vowels, start)]
@@ -60,13 +61,15 @@ def labelled_segments(
     network: VowelCNN, clips: Sequence[AlignedClip], *, on_grid: bool, as_mel: bool = False
 ) -> tuple[Tensor, Tensor]:
     """Each segment's pyramid (or its log-mel) in half precision, and its class."""
-    inputs, classes = [], []
+    inputs = []
+    classes = []
     for clip in clips:
         starts = segment_starts(len(clip.samples)) if on_grid else vowel_dependent_starts(clip)
         if len(starts):
             mel = network.log_mel(clip.samples)
             frames = segment_frames(starts, len(mel))
-            inputs.append((mel[frames] if as_mel else pyramid(network.cells(mel)[frames])).half())
+            segments = mel[frames] if as_mel else pyramid(network.cells(mel)[frames])
+            inputs.append(segments.half())
             classes += [segment_class(clip.vowels, start) for start in starts]
     return torch.cat(inputs), torch.tensor(classes)
 
@@ -76,11 +79,15 @@ def fit_classes(
 ) -> VowelCNN:
     """New class layers on the network's own blocks. `weights` is each class's chance of being drawn."""
     sample = pyramids[:: max(1, len(pyramids) // 20_000)].float()
-    mean, spread = sample.mean(0), sample.std(0) + 1e-3
-    hidden, output = nn.Linear(len(mean), _HIDDEN_UNITS), nn.Linear(_HIDDEN_UNITS, len(VOWEL_CLASSES))
-    head, batch = nn.Sequential(hidden, nn.ReLU(), nn.Dropout(0.1), output), 512
+    mean = sample.mean(0)
+    spread = sample.std(0) + 1e-3
+    hidden = nn.Linear(len(mean), _HIDDEN_UNITS)
+    output = nn.Linear(_HIDDEN_UNITS, len(VOWEL_CLASSES))
+    head = nn.Sequential(hidden, nn.ReLU(), nn.Dropout(0.1), output)
+    batch = 512
     steps = max(epochs * len(classes) // batch, 50)
-    draws, device = iter(_draw(classes, weights, steps, batch)), training_device()
+    draws = iter(_draw(classes, weights, steps, batch))
+    device = training_device()
 
     def loss() -> Tensor:
         rows = next(draws)
@@ -100,9 +107,11 @@ def fit_from_scratch(
     blocks = TrainableBlocks((_PAPER_WIDTH,) * 3, _PAPER_WIDTH)
     nn.init.dirac_(blocks.readout.requires_grad_(False).weight)
     embedding = nn.Linear(PYRAMID_BINS * _PAPER_WIDTH, EMBEDDING_SIZE)
-    output, batch = nn.Linear(EMBEDDING_SIZE, len(VOWEL_CLASSES)), 64
+    output = nn.Linear(EMBEDDING_SIZE, len(VOWEL_CLASSES))
+    batch = 64
     steps = max(epochs * len(classes) // batch, 1)
-    draws, device = iter(_draw(classes, weights, steps, batch)), training_device()
+    draws = iter(_draw(classes, weights, steps, batch))
+    device = training_device()
 
     def loss() -> Tensor:
         rows = next(draws)
@@ -121,19 +130,20 @@ def predict_on_grid(network: VowelCNN, clips: Sequence[AlignedClip]) -> tuple[np
     return classes.numpy(), network.classify(pyramids.float()).argmax(1).numpy()
 
 
-def class_report(truth: np.ndarray, predicted: np.ndarray) -> dict[str, Any]:
+def class_report(truth: np.ndarray, predicted: np.ndarray) -> ClassReport:
     labels = range(len(VOWEL_CLASSES))
     per_class = f1_score(truth, predicted, labels=labels, average=None, zero_division=0)
-    return {
-        "f1": dict(zip(VOWEL_CLASSES, per_class.tolist(), strict=True)),
-        "macro_f1": float(per_class.mean()),
-        "confusion": confusion_matrix(truth, predicted, labels=labels).tolist(),
-    }
+    return ClassReport(
+        f1=dict(zip(VOWEL_CLASSES, per_class.tolist(), strict=True)),
+        macro_f1=float(per_class.mean()),
+        confusion=confusion_matrix(truth, predicted, labels=labels).tolist(),
+    )
 
 
 def mcnemar_p(first_right: np.ndarray, second_right: np.ndarray) -> float:
     """The exact test, on the cases that only one of two classifiers got right."""
-    only_first, differing = int((first_right & ~second_right).sum()), int((first_right != second_right).sum())
+    only_first = int((first_right & ~second_right).sum())
+    differing = int((first_right != second_right).sum())
     return float(binomtest(only_first, differing).pvalue) if differing else 1.0
 
 
@@ -146,10 +156,12 @@ def compare_sampling(
     epochs: int = 4,
     seed: int = 0,
     progress: Progress = silent,
-) -> dict[str, Any]:
+) -> SamplingComparison:
     """The paper's Table 4: vowel-dependent sampling against random oversampling, at equal steps."""
     fit = fit_from_scratch if from_scratch else fit_classes
-    reports, right, seen = {}, [], 0
+    reports = []
+    right = []
+    seen = 0
     for index, sampling in enumerate(("vowel-dependent", "oversampling")):
         progress(f"Cutting segments for {sampling} sampling", index / 2)
         torch.manual_seed(seed)
@@ -161,9 +173,11 @@ def compare_sampling(
         passes = round(seen / len(classes))
         trained = fit(network, inputs, classes, weights=weights, epochs=passes, progress=part(progress, index, 2))
         truth, predicted = predict_on_grid(trained, testing)
-        reports[sampling] = class_report(truth, predicted)
+        reports.append(class_report(truth, predicted))
         right.append(truth == predicted)
-    return reports | {"mcnemar_p": mcnemar_p(*right), "test_segments": len(right[0])}
+    return SamplingComparison(
+        vowel_dependent=reports[0], oversampling=reports[1], mcnemar_p=mcnemar_p(*right), test_segments=len(right[0])
+    )
 
 
 def _draw(classes: Tensor, weights: Tensor, steps: int, batch: int) -> Tensor:

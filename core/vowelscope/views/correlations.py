@@ -1,90 +1,119 @@
-"""The measures against the window score."""
+"""The measures against the window score. Tables are as `correlations` gives them."""
+
+from collections.abc import Mapping
 
 import pandas as pd
 from plotly.graph_objects import Figure
 
 from vowelscope.measures.windows import WINDOW_MEASURES
-from vowelscope.research.correlations import KINDS
 from vowelscope.views import palette
-from vowelscope.views.charts import axis, chart, error_bars, in_panel, panels, rule, scatter, text
+from vowelscope.views.charts import Trace, axis, chart, error_bars, in_panel, panels, rule, scatter, text
+from vowelscope.views.sentences import listed
 
-_STYLES = dict(
-    zip(
-        KINDS,
-        ((palette.SCORE, "circle"), (palette.SEX_COLOURS["female"], "square"), (palette.PERSON, "triangle-up")),
-        strict=True,
-    )
-)
+_STYLES = {
+    "pooled": (palette.SCORE, "square"),
+    "women": (palette.SEX_COLOURS["female"], palette.SEX_SYMBOLS["female"]),
+    "men": (palette.SEX_COLOURS["male"], palette.SEX_SYMBOLS["male"]),
+    "within speaker": (palette.PERSON, "triangle-down"),
+}
+_NAMES = {measure: label.partition(" (")[0] for measure, label in WINDOW_MEASURES.items()}
+_ROW_OF = {measure: row for row, measure in enumerate(WINDOW_MEASURES)}
+_LINE_SPACING = 0.17  # of a row
 _MOST_POINTS = 1500
+_STRIPE = {
+    "type": "rect",
+    "xref": "paper",
+    "x0": 0,
+    "x1": 1,
+    "layer": "below",
+    "line": {"width": 0},
+    "fillcolor": palette.translucent(palette.NEUTRAL, 0.08),
+}
 
 
-def correlation_chart(table: pd.DataFrame) -> Figure:
-    """Filled marks survive the correction for multiple tests."""
-    row_of, traces = {name: index for index, name in enumerate(WINDOW_MEASURES)}, []
-    sizes = sorted(table["n"].unique())
-    for panel, n in enumerate(sizes):
-        for offset, (kind, (colour, symbol)) in enumerate(_STYLES.items()):
-            rows = table[(table["n"] == n) & (table["kind"] == kind)]
-            marker = {
-                "size": 9,
-                "symbol": [symbol if p < 0.05 else f"{symbol}-open" for p in rows["p_corrected"]],
-                "line": {"width": 1.5, "color": colour},
-            }
-            traces.append(
-                scatter(
-                    rows["r"],
-                    rows["measure"].map(row_of) + 0.19 * (offset - 0.5),
-                    colour,
-                    name=kind.capitalize(),
-                    marker=marker,
-                    error_x=error_bars(rows["r"], rows["low"], rows["high"], colour),
-                    legendgroup=kind,
-                    showlegend=not panel,
-                    hovertemplate="r = %{x:.2f}",
-                    **in_panel(panel),
-                )
-            )
-        paper = table[table["n"] == n].dropna(subset="paper").drop_duplicates("measure")
-        style = {
-            "marker": {"symbol": "diamond", "size": 9},
-            "legendgroup": "paper",
-            "showlegend": not panel,
-            "hovertemplate": "r = %{x:.2f}",
-        }
-        traces.append(
-            scatter(
-                paper["paper"],
-                paper["measure"].map(row_of) - 0.29,
-                palette.NEUTRAL,
-                name="The paper (pooled)",
-                **style,
-                **in_panel(panel),
-            )
-        )
-    names = [label.partition(" (")[0] for label in WINDOW_MEASURES.values()]
-    y = axis(tickvals=list(row_of.values()), ticktext=names, range=[len(names) - 0.5, -0.5], showgrid=False)
-    layout = panels(
-        [f"n = {n}" for n in sizes], axis("Pearson's r with the score", range=[-1, 1]), y, gap=0.04, share_y=True
+def about_correlations(table: pd.DataFrame) -> str:
+    clear = table[table["p_corrected"] < 0.05]
+    if clear.empty:
+        return f"No measure moves with the score beyond noise, once all {table['p'].count()} tests are allowed for."
+    parts = []
+    for kind, rows in clear.groupby("kind"):
+        names = [_NAMES[measure] for measure in rows["measure"].unique()]
+        parts.append(f"{listed(names)} ({kind})")
+    return f"Beyond noise, the score moves with {'; '.join(parts)}."
+
+
+def about_pitch(paper: pd.DataFrame, control: pd.DataFrame, n: int) -> str | None:
+    """Whether the paper's correlation with F0 is there, and what becomes of it without sex."""
+    pooled = _pitch(paper, n, "pooled")
+    if pooled is None:
+        return None
+    reported = f"the paper reports {pooled['paper']:.2f}"
+    sentence = f"The paper's model and mean F0 correlate at r = {_estimate(pooled)}; {reported}."
+    within_sex = _pitch(paper, n, "within sex")
+    if within_sex is not None:
+        sentence += f" Within one sex it is {_estimate(within_sex)}."
+    without_sex = _pitch(control, n, "pooled")
+    if without_sex is not None:
+        sentence += f" With sex removed from the model it is {_estimate(without_sex)}."
+    return sentence
+
+
+def _pitch(table: pd.DataFrame, n: int, kind: str) -> pd.Series | None:
+    rows = table[(table["n"] == n) & (table["measure"] == "f0_mean_hz") & (table["kind"] == kind)].dropna(subset="r")
+    return None if rows.empty else rows.iloc[0]
+
+
+def _estimate(row: pd.Series) -> str:
+    interval = "too few people for an interval" if pd.isna(row["low"]) else f"{row['low']:.2f} to {row['high']:.2f}"
+    return f"{row['r']:.2f} ({interval})"
+
+
+def correlation_chart(tables: Mapping[str, pd.DataFrame], n: int) -> Figure:
+    """A panel for each model's table, by its title. Filled marks survive the correction for multiple tests."""
+    traces = []
+    for panel, table in enumerate(tables.values()):
+        sized = table[table["n"] == n]
+        traces.append(_paper_marks(sized, panel))
+        traces += [_marks(sized, kind, panel) for kind in _STYLES]
+    x = axis("Pearson's r with the score", range=[-1, 1])
+    rows = list(_ROW_OF.values())
+    y = axis(tickvals=rows, ticktext=list(_NAMES.values()), range=[len(rows) - 0.5, -0.5], showgrid=False)
+    stripes = [_STRIPE | {"y0": row - 0.5, "y1": row + 0.5} for row in rows[::2]]
+    zeros = [rule(0, upright=True, panel=panel) for panel in range(len(tables))]
+    return chart(traces, height=520, shapes=stripes + zeros, **panels(list(tables), x, y, gap=0.04, share_y=True))
+
+
+def _marks(table: pd.DataFrame, kind: str, panel: int) -> Trace:
+    rows = table[table["kind"] == kind]
+    colour, symbol = _STYLES[kind]
+    offset = _LINE_SPACING * (list(_STYLES).index(kind) - 1)
+    symbols = [symbol if p < 0.05 else f"{symbol}-open" for p in rows["p_corrected"]]
+    return scatter(
+        rows["r"],
+        rows["measure"].map(_ROW_OF) + offset,
+        colour,
+        name=kind.capitalize(),
+        marker={"size": 8, "symbol": symbols, "line": {"width": 1.5, "color": colour}},
+        error_x=error_bars(rows["r"], rows["low"], rows["high"], colour),
+        legendgroup=kind,
+        showlegend=panel == 0,
+        hovertemplate="r = %{x:.2f}",
+        **in_panel(panel),
     )
-    stripes = [
-        {
-            "type": "rect",
-            "xref": "paper",
-            "x0": 0,
-            "x1": 1,
-            "y0": row - 0.5,
-            "y1": row + 0.5,
-            "layer": "below",
-            "line": {"width": 0},
-            "fillcolor": palette.translucent(palette.NEUTRAL, 0.08),
-        }
-        for row in range(0, len(names), 2)
-    ]
-    return chart(
-        traces,
-        height=480,
-        shapes=stripes + [rule(0, upright=True, panel=panel) for panel in range(len(sizes))],
-        **layout,
+
+
+def _paper_marks(table: pd.DataFrame, panel: int) -> Trace:
+    rows = table.dropna(subset="paper").drop_duplicates("measure")
+    return scatter(
+        rows["paper"],
+        rows["measure"].map(_ROW_OF) - 2 * _LINE_SPACING,
+        palette.NEUTRAL,
+        name="Reported in the paper (pooled)",
+        marker={"symbol": "diamond", "size": 9},
+        legendgroup="paper",
+        showlegend=panel == 0,
+        hovertemplate="r = %{x:.2f}",
+        **in_panel(panel),
     )
 
 
@@ -92,20 +121,20 @@ def window_scatter(sample: pd.DataFrame, sexes: pd.Series, n: int, measure: str)
     """Each point carries its recording and its window's first utterance."""
     windows = sample[sample["n"] == n].dropna(subset=measure)
     windows = windows.sample(min(len(windows), _MOST_POINTS), random_state=0)
-    sex_of, traces = windows["id"].map(sexes), []
+    sex_of = windows["id"].map(sexes)
+    traces = []
     for sex, name in palette.SEX_NAMES.items():
         rows = windows[sex_of == sex if sex else sex_of.isna()]
-        marker = {"size": 8, "opacity": 0.7, "symbol": palette.SEX_SYMBOLS[sex]}
-        traces.append(
-            scatter(
-                rows[measure],
-                rows["score"],
-                palette.SEX_COLOURS[sex],
-                name=name,
-                marker=marker,
-                text=list(map(text, rows["id"])),
-                customdata=rows[["id", "first"]].to_numpy().tolist(),
-                hovertemplate="%{text}<br>%{x:.3g}, score %{y:.2f}<extra></extra>",
-            )
+        points = scatter(
+            rows[measure],
+            rows["score"],
+            palette.SEX_COLOURS[sex],
+            name=name,
+            marker={"size": 8, "opacity": 0.7, "symbol": palette.SEX_SYMBOLS[sex]},
+            text=list(map(text, rows["id"])),
+            customdata=rows[["id", "first"]].to_numpy().tolist(),
+            hovertemplate="%{text}<br>%{x:.3g}, score %{y:.2f}<extra></extra>",
         )
-    return chart(traces, height=400, xaxis=axis(WINDOW_MEASURES[measure]), yaxis=axis("Window score (0 to 1)"))
+        traces.append(points)
+    score_axis = axis("Window score (0 to 1)", range=[0, 1])
+    return chart(traces, height=400, xaxis=axis(WINDOW_MEASURES[measure]), yaxis=score_axis)

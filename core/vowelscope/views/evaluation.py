@@ -8,132 +8,106 @@ from plotly.graph_objects import Figure
 
 from vowelscope.analysis.result import Analysis
 from vowelscope.audio.samples import runs
+from vowelscope.networks.evidence import Report
 from vowelscope.research.papers import TABLE_5
 from vowelscope.training.assessment import THRESHOLD
 from vowelscope.views import palette
 from vowelscope.views.charts import Trace, axis, chart, error_bars, in_panel, panels, rule, scatter, text
 from vowelscope.views.markup import clock
 
-type Reports = Mapping[str, Mapping[str, Any]]  # by window size
+type Reports = Mapping[int, Report]  # by window size
 _METRICS = {"auc": "AUC", "macro_f1": "Macro F1"}
+_SHADE = {
+    "type": "rect",
+    "yref": "paper",
+    "y0": 0,
+    "y1": 1,
+    "layer": "below",
+    "line": {"width": 0},
+    "fillcolor": palette.translucent(palette.NEUTRAL, 0.16),
+}
 
 
 def size_timelines(analysis: Analysis) -> tuple[str, Figure]:
-    """One speaker's scores at each size, shaded where the sizes fall on different sides of 0.5; and a sentence on
-    that.
-    """
-    curves = {
-        n: (((w["start_s"] + w["end_s"]) / 120).to_numpy(), w["score"].to_numpy())
-        for n, w in analysis.windows.groupby("n")
-    }
-    traces = [_size_line(index, n, *curve, marker={"size": 4}) for index, (n, curve) in enumerate(curves.items())]
+    """A sentence and a chart of one speaker's scores, shaded where the sizes fall on different sides of 0.5."""
     minutes = np.linspace(0, analysis.duration_s / 60, 400)
-    scores = np.array([np.interp(minutes, *curve, left=np.nan, right=np.nan) for curve in curves.values()])
-    split = (scores > THRESHOLD).sum(0) * (scores <= THRESHOLD).sum(0) > 0
+    traces = []
+    curves = []
+    for index, (n, windows) in enumerate(analysis.windows.groupby("n")):
+        middles = (windows["start_s"] + windows["end_s"]) / 2 / 60
+        traces.append(_size_line(index, n, middles, windows["score"], marker={"size": 4}))
+        curves.append(np.interp(minutes, middles, windows["score"], left=np.nan, right=np.nan))
+    scores = np.array(curves)
+    split = (scores > THRESHOLD).any(0) & (scores <= THRESHOLD).any(0)
     shared = np.isfinite(scores).sum(0) > 1
-    shade = {
-        "type": "rect",
-        "yref": "paper",
-        "y0": 0,
-        "y1": 1,
-        "layer": "below",
-        "line": {"width": 0},
-        "fillcolor": palette.translucent(palette.NEUTRAL, 0.16),
-    }
-    shapes = [shade | {"x0": minutes[start], "x1": minutes[stop - 1]} for start, stop in runs(split)] + [
-        rule(THRESHOLD)
-    ]
+
     sentence = "Fewer than two window sizes overlap in this recording, so there is nothing to compare."
     if shared.any():
         gaps = np.nanmax(scores[:, shared], 0) - np.nanmin(scores[:, shared], 0)
+        widest_at_s = 60 * minutes[shared][gaps.argmax()]
         sentence = (
-            "The sizes fall on different sides of 0.5 for "
-            f"{split[shared].mean():.0%} of the time that they share (shaded), "
-            f"and differ most at {clock(60 * minutes[shared][gaps.argmax()])}, by {gaps.max():.2f}."
+            f"The sizes fall on different sides of 0.5 for {split[shared].mean():.0%} of the time that they share "
+            f"(shaded), and differ most at {clock(widest_at_s)}, by {gaps.max():.2f}."
         )
-    return sentence, chart(
+    shades = [_SHADE | {"x0": minutes[start], "x1": minutes[stop - 1]} for start, stop in runs(split)]
+    figure = chart(
         traces,
         height=300,
-        shapes=shapes,
+        shapes=[*shades, rule(THRESHOLD)],
         xaxis=axis("Middle of the window (minutes)"),
-        yaxis=axis("Window score (0 to 1)"),
+        yaxis=axis("Window score (0 to 1)", range=[0, 1]),
     )
+    return sentence, figure
 
 
-def metrics_chart(reports: Reports) -> Figure:
-    x, traces = np.arange(len(reports)), []
+def metrics_chart(reports: Reports, *, beside_paper: bool = True) -> Figure:
+    x = np.arange(len(reports))
+    traces = []
     for panel, metric in enumerate(_METRICS):
         own = in_panel(panel) | {"showlegend": panel == 1, "hovertemplate": "%{y:.2f}"}
-        values, (low, high) = (
-            [r[metric] for r in reports.values()],
-            np.array([r[f"{metric}_ci"] for r in reports.values()], float).T,
-        )
-        seeds = np.array(
-            [(at + 0.18, seed[metric]) for at, report in enumerate(reports.values()) for seed in report["seeds"]]
-        )
-        paper = [TABLE_5.get(int(n), {}).get(metric) for n in reports]
-        traces += [
-            scatter(
-                x,
-                values,
-                palette.SCORE,
-                name="Seeds averaged, 95% interval",
-                marker={"size": 12},
-                error_y=error_bars(values, low, high, palette.SCORE),
-                **own,
-            ),
-            scatter(
-                seeds[:, 0],
-                seeds[:, 1],
-                palette.SCORE,
-                name="One seed",
-                marker={"size": 7, "symbol": "circle-open"},
-                **own,
-            ),
-            scatter(
-                x - 0.18,
-                paper,
-                palette.NEUTRAL,
-                name="The paper's Table 5",
-                marker={"size": 10, "symbol": "diamond"},
-                **own,
-            ),
-        ]
+        values = [getattr(report, metric) for report in reports.values()]
+        low, high = np.array([getattr(report, f"{metric}_ci") for report in reports.values()]).T
+        bars = error_bars(values, low, high, palette.SCORE)
+        name = "Seeds averaged, 95% interval"
+        traces.append(scatter(x, values, palette.SCORE, name=name, marker={"size": 12}, error_y=bars, **own))
+
+        seed_x = np.repeat(x + 0.18, [len(report.seeds) for report in reports.values()])
+        seed_values = [getattr(seed, metric) for report in reports.values() for seed in report.seeds]
+        ring = {"size": 7, "symbol": "circle-open"}
+        traces.append(scatter(seed_x, seed_values, palette.SCORE, name="One seed", marker=ring, **own))
+
+        if beside_paper:
+            paper = [TABLE_5.get(n, {}).get(metric) for n in reports]
+            diamond = {"size": 10, "symbol": "diamond"}
+            traces.append(scatter(x - 0.18, paper, palette.NEUTRAL, name="The paper's Table 5", marker=diamond, **own))
     sizes = axis(
         "Window size (utterances)",
         tickvals=x.tolist(),
-        ticktext=list(reports),
+        ticktext=list(map(str, reports)),
         range=[-0.6, len(x) - 0.4],
         showgrid=False,
     )
-    return chart(
-        traces,
-        shapes=[rule(0.5)],
-        **panels(list(_METRICS.values()), sizes, axis("0 to 1", range=[0, 1.02]), share_y=True, gap=0.04),
-    )
+    layout = panels(list(_METRICS.values()), sizes, axis("0 to 1", range=[0, 1.02]), share_y=True, gap=0.04)
+    return chart(traces, shapes=[rule(0.5)], **layout)
 
 
 def curves_chart(reports: Reports) -> Figure:
-    traces = []
-    for panel, curve in enumerate(("roc", "calibration")):
-        own = in_panel(panel)
-        traces.append(
-            scatter([0, 1], [0, 1], palette.NEUTRAL, mode="lines", line={"width": 1}, hoverinfo="skip", **own)
-        )
-        for index, (n, report) in enumerate(reports.items()):
-            traces.append(
-                _size_line(index, n, *report[curve], marker={"size": 7 if panel else 1}, showlegend=not panel, **own)
-            )
-    layout = panels(
-        ["ROC", "Calibration"],
-        axis("False positive rate", range=[0, 1]),
-        axis("True positive rate", range=[0, 1.02]),
-        gap=0.1,
-    )
-    layout["xaxis2"]["title"], layout["yaxis2"]["title"] = (
-        {"text": "Mean score of a fifth of the recordings"},
-        {"text": "Share that is positive"},
-    )
+    roc = in_panel(0)
+    calibration = in_panel(1)
+    traces = [
+        scatter([0, 1], [0, 1], palette.NEUTRAL, mode="lines", line={"width": 1}, hoverinfo="skip", **panel)
+        for panel in (roc, calibration)
+    ]
+    for index, (n, report) in enumerate(reports.items()):
+        false_rate, true_rate = report.roc
+        mean_scores, shares = report.calibration
+        traces.append(_size_line(index, n, false_rate, true_rate, marker={"size": 1}, **roc))
+        traces.append(_size_line(index, n, mean_scores, shares, marker={"size": 7}, showlegend=False, **calibration))
+    x = axis("False positive rate", range=[0, 1])
+    y = axis("True positive rate", range=[0, 1.02])
+    layout = panels(["ROC", "Calibration"], x, y, gap=0.1)
+    layout["xaxis2"]["title"] = {"text": "Mean score of a fifth of the recordings"}
+    layout["yaxis2"]["title"] = {"text": "Share that is positive"}
     return chart(traces, height=380, **layout)
 
 
@@ -141,44 +115,41 @@ def confusion_chart(
     matrices: Mapping[str, Sequence[Sequence[int]]], classes: Sequence[str], *, height: int = 280
 ) -> Figure:
     """Shaded by each cell's share of its true class."""
-    names, traces = list(map(text, classes)), []
+    names = list(map(text, classes))
+    shades = [[0, palette.translucent(palette.SCORE, 0.04)], [1, palette.translucent(palette.SCORE, 0.75)]]
+    traces = []
     for panel, matrix in enumerate(matrices.values()):
         counts = np.array(matrix)
-        shades = [[0, palette.translucent(palette.SCORE, 0.04)], [1, palette.translucent(palette.SCORE, 0.75)]]
-        shares = (counts / counts.sum(1, keepdims=True).clip(1)).tolist()
-        traces += [
-            {
-                "type": "heatmap",
-                "x": names,
-                "y": names,
-                "z": shares,
-                "zmin": 0,
-                "zmax": 1,
-                "colorscale": shades,
-                "showscale": False,
-                "xgap": 3,
-                "ygap": 3,
-            }
-            | {"hovertemplate": "%{z:.0%} of %{y}<extra></extra>", **in_panel(panel)},
-            scatter(
-                names * len(names),
-                np.repeat(names, len(names)),
-                palette.SCORE,
-                mode="text",
-                text=counts.ravel().tolist(),
-                hoverinfo="skip",
-                **in_panel(panel),
-            ),
-        ]
-    x, y = (
-        axis("Predicted", type="category", showgrid=False),
-        axis("True", type="category", autorange="reversed", showgrid=False),
-    )
-    return chart(
-        traces,
-        height=height,
-        **panels(list(matrices), x, y, share_y=True, gap=0.04) | {"margin": {"l": 10, "r": 10, "t": 30, "b": 10}},
-    )
+        shares = counts / counts.sum(1, keepdims=True).clip(1)
+        cells = {
+            "type": "heatmap",
+            "x": names,
+            "y": names,
+            "z": shares.tolist(),
+            "zmin": 0,
+            "zmax": 1,
+            "colorscale": shades,
+            "showscale": False,
+            "xgap": 3,
+            "ygap": 3,
+            "hovertemplate": "%{z:.0%} of %{y}<extra></extra>",
+            **in_panel(panel),
+        }
+        numbers = scatter(
+            np.tile(names, len(names)),
+            np.repeat(names, len(names)),
+            palette.SCORE,
+            mode="text",
+            text=counts.ravel().tolist(),
+            hoverinfo="skip",
+            **in_panel(panel),
+        )
+        traces += [cells, numbers]
+    x = axis("Predicted", type="category", showgrid=False)
+    y = axis("True", type="category", autorange="reversed", showgrid=False)
+    layout = panels(list(matrices), x, y, share_y=True, gap=0.04)
+    layout["margin"] = {"l": 10, "r": 10, "t": 30, "b": 10}
+    return chart(traces, height=height, **layout)
 
 
 def _size_line(index: int, n: object, x: Any, y: Any, **settings: Any) -> Trace:

@@ -9,7 +9,7 @@ from vowelscope.analysis.result import Analysis
 from vowelscope.clinic.ranges import Reference
 from vowelscope.inputs.phonetics import VOWELS
 from vowelscope.measures.definitions import MEASURES
-from vowelscope.measures.windows import WINDOW_MEASURES
+from vowelscope.networks.evidence import Audit
 from vowelscope.views.markup import clock
 
 SYNTHETIC = (
@@ -72,21 +72,6 @@ def about_visit(changes: pd.DataFrame, recording: str) -> str | None:
     return f"They now have {listed(phrases)}."
 
 
-def about_correlations(table: pd.DataFrame) -> str:
-    clear = table[table["p_corrected"] < 0.05]
-    if clear.empty:
-        return f"No measure moves with the score beyond noise, once all {table['p'].count()} tests are allowed for."
-    names = {
-        kind: [WINDOW_MEASURES[m].partition(" (")[0] for m in rows["measure"].unique()]
-        for kind, rows in clear.groupby("kind")
-    }
-    return (
-        "Beyond noise, the score moves with "
-        + "; ".join(f"{listed(found)} ({kind})" for kind, found in names.items())
-        + "."
-    )
-
-
 def about_shifts(shifts: pd.DataFrame, first: str, second: str, unit: str) -> str:
     def told(row: Any) -> str:
         return f"{row.formant} {abs(row.shift):.3g} {unit} {'higher' if row.shift > 0 else 'lower'}"
@@ -105,15 +90,17 @@ def about_shifts(shifts: pd.DataFrame, first: str, second: str, unit: str) -> st
     )
 
 
-def about_released_model(audit: dict[str, Any]) -> str:
-    size = audit["sizes"]["42"]
-    first, *later = size["shifts"]
-    return (
-        "Feng & Chaspari's own model does give their table: macro "
-        f"F1 {first['macro_f1']:.3f} on their {size['people']} "
-        "test participants. But with windows that start "
-        f"{listed([str(s['utterances']) for s in later])} utterances later, it "
-        f"gives {listed([format(s['macro_f1'], '.2f') for s in later])}. Its score tells women from men with an AUC of "
-        f"{size['sex_auc']:.2f}, and 24 dB of volume moves it by "
-        f"{size['gain']['unlevelled']:.2f} unless speech is levelled first."
-    )
+def about_released_model(audit: Audit) -> str:
+    (size,) = audit.sizes.values()
+    first, *later = size.shifts
+    starts = listed([str(shift.utterances) for shift in later])
+    figures = listed([f"{shift.macro_f1:.2f}" for shift in later])
+    sentences = [
+        f"Feng & Chaspari's own model does give their table: macro F1 {first.macro_f1:.3f} "
+        f"on their {size.people} test participants.",
+        f"But with windows that start {starts} utterances later, it gives {figures}.",
+        f"Its score tells women from men with an AUC of {size.sex_auc:.2f}.",
+    ]
+    if size.gain:
+        sentences.append(f"Unless speech is levelled first, 24 dB of volume moves it by {size.gain.unlevelled:.2f}.")
+    return " ".join(sentences)

@@ -1,0 +1,8 @@
+"""The kinds of encoder and head that a model's card can name."""
+
+from vowelscope.networks.depression_cnn import DepressionCNN
+from vowelscope.networks.interfaces import Encoder, Head
+from vowelscope.networks.vowel_cnn import VowelCNN
+
+ENCODERS: dict[str, type[Encoder]] = {VowelCNN.kind: VowelCNN}
+HEADS: dict[str, type[Head]] = {DepressionCNN.kind: DepressionCNN}
