@@ -1,10 +1,9 @@
-"""Another kind of encoder and head needs nothing but their two classes."""
+"""Another kind of encoder needs nothing but its class, and works with a linear head."""
 
 import shutil
 
 import numpy as np
 import pytest
-import torch
 from speech_samples import write_interview
 
 import vowelscope
@@ -13,7 +12,8 @@ from vowelscope.common.locations import MODELS
 from vowelscope.networks import kinds
 from vowelscope.networks.bundle import load_bundle
 from vowelscope.networks.card import Recipe
-from vowelscope.networks.interfaces import Encoder, Head
+from vowelscope.networks.interfaces import Encoder
+from vowelscope.networks.linear_head import LinearHead
 from vowelscope.study.questions import occlusion, time_frequency
 from vowelscope.training.cross_validation import Plan, train_bundle
 from vowelscope.training.examples import Example
@@ -33,23 +33,13 @@ class Loudness(Encoder):
         return 100 * np.quantile(np.abs(clip), [0.5, 0.9, 1]).astype(np.float32)
 
 
-class Linear(Head):
-    kind = "test-linear"
-
-    def first_layer(self, embeddings):
-        return embeddings[None] @ self.tensors["weight"][:, None]
-
-    def scores_from_first_layer(self, x):
-        return x[..., 0].unfold(2, self.n, 1).mean(3).sigmoid()
-
-
 def fit(training_sets, n, recipe, *, seeds, progress):
-    return Linear(n, {"weight": torch.full((len(training_sets) * len(seeds), 3, 1), 0.1)})
+    members = len(training_sets) * len(seeds)
+    return LinearHead.of(n, np.full((members, 3), 0.1), np.zeros(members))
 
 
 def test_a_study_takes_another_kind_of_model(study, tmp_path, monkeypatch):
     monkeypatch.setitem(kinds.ENCODERS, Loudness.kind, Loudness)
-    monkeypatch.setitem(kinds.HEADS, Linear.kind, Linear)
     embeddings = np.random.default_rng(0).normal(size=(12, 5, 3)).astype(np.float32)
     examples = [Example(f"p{k}", f"p{k}", None, k % 2, embeddings[k], np.ones(5)) for k in range(12)]
     plan = Plan(Recipe(), [3], [0], {f"p{k}": k // 6 for k in range(12)}, fit)

@@ -2,7 +2,8 @@
 
 from vowelscope.networks.depression_cnn import DepressionCNN
 from vowelscope.networks.interfaces import Encoder, Head
+from vowelscope.networks.linear_head import LinearHead
 from vowelscope.networks.vowel_cnn import VowelCNN
 
 ENCODERS: dict[str, type[Encoder]] = {VowelCNN.kind: VowelCNN}
-HEADS: dict[str, type[Head]] = {DepressionCNN.kind: DepressionCNN}
+HEADS: dict[str, type[Head]] = {DepressionCNN.kind: DepressionCNN, LinearHead.kind: LinearHead}

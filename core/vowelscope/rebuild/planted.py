@@ -1,24 +1,33 @@
 """The demo's third model, which learns the planted styles, and so shows what explaining a real effect looks like."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from sklearn.linear_model import LogisticRegression
+from sklearn.preprocessing import StandardScaler
 
 from vowelscope.analysis.scoring import Scorer
 from vowelscope.common.progress import Progress, silent
 from vowelscope.networks.bundle import bundled_encoder
+from vowelscope.networks.card import Recipe
 from vowelscope.networks.catalogue import PLANTED
+from vowelscope.networks.linear_head import LinearHead
 from vowelscope.research.experiments import prepare
 from vowelscope.research.results import Design
 from vowelscope.study.rescoring import identity_of
 from vowelscope.study.store import Study
 from vowelscope.training.cross_validation import train_bundle
+from vowelscope.training.examples import Example
 
-_DESIGN = Design(target="style", sizes=(10, 21), folds=4)
+_RECIPE = Recipe("linear", perturb=False, remove_sex=False)
 _ABOUT = {
     "Data": "The demo's synthetic speakers, labelled by the style that was planted in them. "
     "The flat style is slower, has half the pitch range, and in most speakers more central vowels.",
-    "Recipe": "The control's: balanced batches, with sex removed. Each speaker is scored by networks that never "
-    "heard them, though all are variants of the same two voices.",
+    "Recipe": "Logistic regression on a window's mean embedding, since twelve speakers are too few for the CNN. "
+    "Each speaker is scored by a fit that never heard them, though all are variants of the same two voices.",
     "Limits": "It is synthetic. It says nothing about depression, or about any real person.",
 }
 
@@ -28,13 +37,15 @@ def add_planted_model(study: Study, progress: Progress = silent) -> Path:
 
     Returns the model's folder inside the study, which has to travel with the study's file.
     """
-    examples, plan, classes = prepare(study, _DESIGN)
+    one_fold_each = len({record.person.key for record in study.register.analysed()})
+    design = Design(target="style", folds=one_fold_each, seeds=1)
+    examples, plan, classes = prepare(study, design)
     bundle = train_bundle(
         examples,
-        plan,
+        plan._replace(recipe=_RECIPE, fit=_fit),
         bundled_encoder(),
         name="The planted styles (synthetic)",
-        target=_DESIGN.target,
+        target=design.target,
         classes=classes,
         about=_ABOUT,
         progress=progress,
@@ -51,3 +62,22 @@ def add_planted_model(study: Study, progress: Progress = silent) -> Path:
             scoring = replace(Scorer(bundle, analysis, members).scoring(), name=PLANTED)
             study.analyses.prepare(record, replace(analysis, scorings=[scoring]).measured())
     return folder
+
+
+def _fit(
+    training_sets: Sequence[Sequence[Example]], n: int, recipe: Recipe, *, seeds: Sequence[int], progress: Progress
+) -> LinearHead:
+    """With scikit-learn's default penalty. The fit is convex, so there is one seed."""
+    weights = []
+    biases = []
+    for examples in training_sets:
+        progress(f"Fitting n = {n}", len(weights) / len(training_sets))
+        windows = [sliding_window_view(example.embeddings, n, 0).mean(2) for example in examples]
+        labels = np.repeat([example.label for example in examples], [len(means) for means in windows])
+        scaler = StandardScaler()
+        standardised = scaler.fit_transform(np.concatenate(windows).astype(float))
+        fitted = LogisticRegression(class_weight="balanced", max_iter=1000).fit(standardised, labels)
+        per_unit = fitted.coef_[0] / scaler.scale_
+        weights.append(per_unit)
+        biases.append(fitted.intercept_[0] - per_unit @ scaler.mean_)
+    return LinearHead.of(n, np.array(weights), np.array(biases))
