@@ -17,7 +17,7 @@ import vowelscope
 from vowelscope import Labels
 from vowelscope.audio.decoding import read_audio
 from vowelscope.audio.samples import RATE, gain_to_level
-from vowelscope.explain.saliency import embed, hear
+from vowelscope.explain.saliency import hear
 from vowelscope.explain.voice_change import VoiceChange, change_voice
 from vowelscope.inputs.phonetics import Alignment, Span
 from vowelscope.inputs.transcripts import Turn, read_transcript
@@ -55,7 +55,7 @@ def test_released_weights_give_the_papers_network(data):
 @pytest.mark.parametrize("name", ["901", "902"])
 def test_the_bundled_embedding_is_the_released_one(data, name):
     clips = own_clips(data, name)[::2]
-    theirs, ours = ([embed(load_bundle(model).vowel, clip) for clip in clips] for model in (data / "feng2023", None))
+    theirs, ours = ([load_bundle(model).vowel.encode(clip) for clip in clips] for model in (data / "feng2023", None))
     assert r2_score(theirs, ours, multioutput="variance_weighted") >= 0.99
 
 

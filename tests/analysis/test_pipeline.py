@@ -9,12 +9,15 @@ import parselmouth
 import pytest
 import soundfile
 import soxr
+from scipy.ndimage import uniform_filter
+from scipy.signal import ShortTimeFFT, butter, sosfilt
 from speech_samples import AUDIO, ROWS, SAMPLES, TRANSCRIPT, interview, write_compressed, write_interview
 
 import vowelscope
 from vowelscope.audio.samples import RATE
 from vowelscope.common.errors import NoWordsError, VowelscopeError
 from vowelscope.common.workers import start_each
+from vowelscope.explain.voice_change import VoiceChange, change_voice
 from vowelscope.networks.catalogue import bundled_card
 
 
@@ -92,6 +95,50 @@ def test_faults_withhold_the_measures_they_spoil(tmp_path, fault, reader):
     assert fault in measures["shimmer_db"].withheld
     assert measures["shimmer_db"].value is None
     assert measures["speaking_rate"].value == pytest.approx(reader.measures["speaking_rate"].value, rel=0.15)
+
+
+def as_a_child(samples):
+    return change_voice(change_voice(samples, VoiceChange(12)), VoiceChange(10, tract_length=0.8))
+
+
+def whispered(samples):
+    """Noise with each frame's spectral envelope."""
+    transform = ShortTimeFFT(np.hanning(96), 24, RATE)
+    spectra = np.abs(transform.stft(np.diff(samples, prepend=0)))
+    noise = transform.stft(np.random.default_rng(0).normal(size=len(samples)))
+    return transform.istft(uniform_filter(spectra, (2, 12)) * noise / 5, k1=len(samples))
+
+
+@pytest.mark.parametrize(
+    ("change", "reason", "has_pitch"),
+    [
+        (whispered, "whispered", False),
+        (as_a_child, "too high", True),
+        (lambda samples: sosfilt(butter(8, [300, 3400], "band", fs=RATE, output="sos"), samples), "telephone", False),
+    ],
+    ids=["whisper", "child", "telephone"],
+)
+def test_what_cannot_be_tracked_is_withheld_in_every_table(tmp_path, change, reason, has_pitch):
+    analysis = analyze_samples(tmp_path, change(SAMPLES))
+    assert reason in analysis.measures["vowel_space_ratio"].withheld
+    assert reason in analysis.notices[-1]
+    assert analysis.vowels[["f1_hz", "f2_hz"]].isna().all(axis=None)
+    assert not analysis.tracks[["f1_hz", "f2_hz"]].any(axis=None)
+    assert {bool(analysis.measures[name].value) for name in ("pitch_hz", "f0_mean_hz")} == {has_pitch}
+    assert analysis.measures["speaking_rate"].value > 2
+
+
+def test_a_row_that_is_talked_over_counts_for_timing_but_not_for_sound(tmp_path, reader):
+    start_s, end_s, *_ = ROWS[0]
+    over = [start_s + 1, end_s - 1, "Doctor", "go on"]
+    analysis = vowelscope.analyze(AUDIO, write_rows(tmp_path, [*ROWS, over]))
+    mixed = (analysis.vowels["end_s"] > over[0] + 0.01) & (analysis.vowels["start_s"] < over[1] - 0.01)
+    assert mixed.sum() > 5
+    assert analysis.vowels["f1_hz"][mixed].isna().all()
+    assert analysis.sums["frames"].sum() == pytest.approx(
+        reader.sums["frames"].sum() - 100 * (over[1] - over[0]), abs=2
+    )
+    assert analysis.measures["articulation_rate"].value == reader.measures["articulation_rate"].value
 
 
 def test_an_exported_textgrid_opens_in_praat_and_is_used_as_it_is(tmp_path, reader):

@@ -30,7 +30,9 @@ def read_recording(
 ) -> Recording:
     """What is not a file on disk is recorded by a digest of what it was read as."""
     text, text_digest = _read_text(transcript, name_of(audio) or "")
-    request = Request(text_digest, file_digest(covarep) if covarep else None, speaker, settings.ceiling_hz)
+    request = Request(
+        text_digest, file_digest(covarep) if covarep else None, speaker, settings.ceiling_hz, settings.language
+    )
     warm_up()
     sound = read_audio(audio, longest_s=settings.longest_s)
     sound_digest = (

@@ -8,6 +8,7 @@ import pandas as pd
 
 from vowelscope.analysis.result import Analysis
 from vowelscope.analysis.settings import Provenance
+from vowelscope.audio.conditions import Fault
 from vowelscope.audio.samples import FRAME_S
 from vowelscope.common.sex import Sex
 from vowelscope.explain.saliency import Heard
@@ -15,6 +16,7 @@ from vowelscope.inputs.phonetics import VOWEL_CLASSES, Alignment
 from vowelscope.measures.formants import Formants, mistracked
 from vowelscope.measures.opensmile_frames import VoiceFrames
 from vowelscope.measures.utterance_sums import utterance_sums
+from vowelscope.measures.voice_faults import formant_faults, without_whispers
 from vowelscope.measures.vowel_tokens import Phonetics
 from vowelscope.speech.conversation import Conversation
 from vowelscope.speech.overlap import talked_over
@@ -62,9 +64,13 @@ def with_speech(
     """`voices` and `phonetics` have an entry for each utterance. Formants that cannot be trusted are left empty."""
     turns = pd.DataFrame(conversation.turns)
     mixed = talked_over(conversation)
-    has_formants = not any(fault.hides_formants for fault in analysis.faults)
+    voices, is_whispered = without_whispers([conversation.clips[index] for index in conversation.own_turns], voices)
+    faults = [*analysis.faults, *([Fault.WHISPERED] if is_whispered else [])]
+    if not any(fault.hides_formants for fault in faults):
+        faults += formant_faults(voices, phonetics)
+    why_no_formants = [f"F1 and F2 are left out. {fault.reason}" for fault in faults if fault.hides_formants]
     formants = [
-        _without_frames(found, alignment, hidden if has_formants else np.ones_like(hidden))
+        _without_frames(found, alignment, np.ones_like(hidden) if why_no_formants else hidden)
         for found, alignment, hidden in zip(phonetics.formants, phonetics.alignments, mixed, strict=True)
     ]
     words = []
@@ -88,8 +94,9 @@ def with_speech(
         vowels=_plausible(pd.DataFrame(vowels, columns=analysis.vowels.columns)) if vowels else analysis.vowels,
         tracks=_voiced_tracks(voices, formants, mixed),
         sums=utterance_sums(conversation, voices, phonetics.alignments, mixed),
+        faults=faults,
         ceiling_hz=phonetics.ceiling_hz,
-        notices=list(dict.fromkeys([*conversation.notices, *phonetics.notices])),
+        notices=list(dict.fromkeys([*conversation.notices, *phonetics.notices, *why_no_formants])),
         awaits_words=conversation.awaits_words,
     )
 

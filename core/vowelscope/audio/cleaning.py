@@ -3,6 +3,8 @@
 A recording that has none of them keeps every sample.
 """
 
+import math
+
 import numpy as np
 import soxr
 
@@ -17,6 +19,8 @@ _POP_ABOVE_SPEECH_DB = 10
 _MOST_POP_SHARE = 0.15  # of the time; more is the speech itself, as in a whisper over a hum
 _HARMLESS_POWER_SHARE = 0.02
 _VOICED_SHARE = 0.4
+_FULL_SCALE = 0.95
+_CLIPPED_SHARE = 0.02
 _PITCH_RATE = 4000
 _PITCH_LAGS = slice(8, 58)  # 500 to 70 Hz
 _PERIODIC = 0.6
@@ -28,15 +32,18 @@ def clean(samples: np.ndarray) -> None:
     if len(samples) < _FEWEST_FRAMES * _FRAME:
         return
     speech_db = _speech_level_db(samples)
-    if _remove_rumble(samples, speech_db):
+    if _has_rumble(samples, speech_db):
+        is_clipped = _is_clipped(samples)
+        samples -= samples.mean()
+        if not is_clipped and _has_rumble(samples, speech_db):  # filtering would hide the clipping, but not undo it
+            samples -= soxr.resample(np.pad(_rumble(samples), (0, 1)), _RUMBLE_RATE, RATE, "MQ")[: len(samples)]
         speech_db = _speech_level_db(samples)
     _turn_down_pops(samples, speech_db)
 
 
 def _speech_level_db(samples: np.ndarray) -> float:
     """The level of loud vowels. They are told from bangs by their pitch; a whisper has none, but goes on."""
-    frames = _frames(samples)
-    frames = frames[:: -(-len(frames) // _JUDGED_FRAMES)]
+    frames = _some_frames(samples)
     levels = 10 * np.log10(frames.var(1) + 1e-12)
     lasting_db = np.percentile(levels, 85)
     voiced = _are_voiced(frames)
@@ -49,6 +56,11 @@ def _frames(samples: np.ndarray) -> np.ndarray:
     return samples[: len(samples) // _FRAME * _FRAME].reshape(-1, _FRAME)
 
 
+def _some_frames(samples: np.ndarray) -> np.ndarray:
+    frames = _frames(samples)
+    return frames[:: math.ceil(len(frames) / _JUDGED_FRAMES)]
+
+
 def _are_voiced(frames: np.ndarray) -> np.ndarray:
     """By the peak of each frame's autocorrelation. Taking differences first keeps a slow thump from counting."""
     low = frames.reshape(len(frames), -1, RATE // _PITCH_RATE).mean(2)
@@ -59,16 +71,20 @@ def _are_voiced(frames: np.ndarray) -> np.ndarray:
     return (correlation * has_turned)[:, _PITCH_LAGS].max(1) > _PERIODIC * correlation[:, 0]
 
 
-def _remove_rumble(samples: np.ndarray, speech_db: float) -> bool:
-    """Whether there was enough to remove. DC offset is the slowest rumble."""
-    rumble = soxr.resample(samples, RATE, _RUMBLE_RATE, "MQ")
-    if 10 * np.log10(np.mean(rumble**2) + 1e-20) < speech_db - _RUMBLE_BELOW_SPEECH_DB:
-        return False
-    samples -= samples.mean()  # or the filter would ring at both ends
-    rumble = soxr.resample(samples, RATE, _RUMBLE_RATE, "MQ")
-    restored = soxr.resample(np.append(rumble, np.float32(0)), _RUMBLE_RATE, RATE, "MQ")
-    samples -= restored[: len(samples)]
-    return True
+def _is_clipped(samples: np.ndarray) -> bool:
+    """In its vowels: a pop may reach full scale in the quietest recording."""
+    frames = _some_frames(samples)
+    at_full_scale = frames[np.abs(frames).max(1) > _FULL_SCALE]
+    return len(at_full_scale) > 0 and _are_voiced(at_full_scale).sum() > _CLIPPED_SHARE * len(frames)
+
+
+def _has_rumble(samples: np.ndarray, speech_db: float) -> bool:
+    """DC offset is the slowest rumble."""
+    return 10 * np.log10(np.mean(_rumble(samples) ** 2) + 1e-20) > speech_db - _RUMBLE_BELOW_SPEECH_DB
+
+
+def _rumble(samples: np.ndarray) -> np.ndarray:
+    return soxr.resample(samples, RATE, _RUMBLE_RATE, "MQ")
 
 
 def _turn_down_pops(samples: np.ndarray, speech_db: float) -> None:

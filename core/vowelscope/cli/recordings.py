@@ -13,12 +13,17 @@ from vowelscope.common.plain_data import to_json
 
 if TYPE_CHECKING:
     from vowelscope.inputs.label_tables.choices import LabelChoices
+    from vowelscope.study.arrival import Outcome
 
 
 @click.command()
 @click.argument("paths", nargs=-1, required=True, type=PATH)
 @click.option("--transcript", type=PATH, help="[default: the file of the same name beside the audio, or else Whisper]")
-@click.option("--speaker", help="The participant's name in the transcript.")
+@click.option(
+    "--speaker",
+    help="The participant's name; `most` for whoever speaks most; `all` if it is one person. [default: by evidence]",
+)
+@click.option("--language", help="What is spoken, such as `en` or `German`. [default: found by Whisper]")
 @click.option("--sex", help="female or male. It is never guessed.")
 @click.option("--person", help="Joins a person's visits.")
 @click.option("--date", help="Of the visit, as 2026-03-31.")
@@ -42,6 +47,7 @@ def analyze(
     paths: tuple[Path, ...],
     transcript: Path | None,
     speaker: str | None,
+    language: str | None,
     sex: str | None,
     person: str | None,
     date: str | None,
@@ -84,25 +90,39 @@ def analyze(
             labels=labels,
             label_tables=tables,
             choices=choices,
-            settings=Settings(ceiling_hz=ceiling),
+            settings=Settings(ceiling_hz=ceiling, language=language),
             again=again,
             scheduler=scheduler,
             progress=progress,
             on_reading=_show_reading,
         ):
-            if outcome.analysis is None:
-                say(f"Error: {outcome.error}", error=True)
-                failed = True
-                continue
-            summary = outcome.analysis.summary()
-            for notice in summary["notices"]:
-                say(f"{summary['id']}: {notice}", error=True)
-            line = "{id}: {utterances} utterances, {speech_s:.0f} s of speech, {vowel_tokens} vowel tokens".format(
-                **summary
-            )
-            say(to_json(summary) if as_json else line + ("" if outcome.fresh else " (done before)"))
+            _show_outcome(outcome, as_json=as_json)
+            failed = failed or outcome.analysis is None
     if failed:
         raise SystemExit(1)
+
+
+def _show_outcome(outcome: Outcome, *, as_json: bool) -> None:
+    from vowelscope.speech.roles import INFERRED
+    from vowelscope.views.voices import about_held, who_is_measured
+
+    analysis = outcome.analysis
+    record = outcome.record
+    if analysis is None:
+        say(f"Error: {outcome.error}", error=True)
+        if record:
+            say(f"{record.id}: Waits in the study; listen in the dashboard, or use `vowelscope voice`.", error=True)
+        return
+    notices = list(analysis.notices)
+    if analysis.chosen_by in INFERRED:
+        notices.append(who_is_measured(analysis))
+    if record and outcome.held:
+        notices.append(f"{about_held(record.person.code)} Listen in the dashboard, or use `vowelscope voice`.")
+    for notice in notices:
+        say(f"{analysis.id}: {notice}", error=True)
+    summary = analysis.summary()
+    line = "{id}: {utterances} utterances, {speech_s:.0f} s of speech, {vowel_tokens} vowel tokens".format(**summary)
+    say(to_json(summary) if as_json else line + ("" if outcome.fresh else " (done before)"))
 
 
 @click.command()

@@ -2,20 +2,24 @@
 
 import streamlit as st
 
-from vowelscope.common.errors import SpeakerChoiceError
 from vowelscope.dashboard import view_state
 from vowelscope.dashboard.jobs import Job
-from vowelscope.dashboard.widgets import literal, user_errors
+from vowelscope.dashboard.looks_panel import show_looks
+from vowelscope.dashboard.widgets import literal
 from vowelscope.dashboard.workspace import Workspace
 
 _ERRORS_SHOWN = 8
+_IN_MINUTES_FROM_S = 90
 
 
 def show_jobs(workspace: Workspace) -> None:
-    for job in [job for job in workspace.jobs if not job.running]:
+    running = [job for job in workspace.jobs if job.running]
+    for job in [job for job in workspace.jobs if job not in running]:
         _outcome(workspace, job)
-    if running := [job for job in workspace.jobs if job.running]:
-        _progress(workspace, running, len(workspace.speakers))
+    with st.container():
+        if running:
+            _progress(workspace, running, len(workspace.study.ids()))
+    show_looks(workspace)
 
 
 @st.fragment(run_every=0.7)
@@ -24,52 +28,49 @@ def _progress(workspace: Workspace, jobs: list[Job], recordings: int) -> None:
     if first_result or not all(job.running for job in jobs):
         st.rerun()
     for job in jobs:
-        left = job.seconds_left
-        remaining = (
-            "" if left is None else f" · about {left / 60:.0f} min left" if left > 90 else f" · about {left:.0f} s left"
-        )
+        stage = "Stopping" if job.cancelled else job.stage
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
-            st.progress(job.done, literal(f"{job.title}: {'Stopping' if job.cancelled else job.stage}{remaining}"))
+            st.progress(job.done, literal(f"{job.title}: {stage}{_time_left(job.seconds_left)}"))
             st.button("Cancel", key=f"cancel-{id(job)}", on_click=setattr, args=(job, "cancelled", True))
+
+
+def _time_left(seconds: float | None) -> str:
+    if seconds is None:
+        return ""
+    if seconds > _IN_MINUTES_FROM_S:
+        return f" · about {seconds / 60:.0f} min left"
+    return f" · about {seconds:.0f} s left"
 
 
 def _outcome(workspace: Workspace, job: Job) -> None:
     def dismiss() -> None:
         workspace.jobs[:] = [other for other in workspace.jobs if other is not job]
 
-    if not job.errors and not job.recordings:
+    ready = [recording for recording in job.recordings if recording in workspace.speakers.index]
+    if not job.errors and (not job.recordings or _has_moved_on(job)):
         dismiss()
         return
+    if not job.errors and not ready:
+        return
     with st.container(border=True):
-        question = (
-            next((error for error in job.errors if isinstance(error, SpeakerChoiceError)), None)
-            if job.with_speaker and not job.recordings
-            else None
-        )
-        for error in [error for error in job.errors if error is not question][:_ERRORS_SHOWN]:
+        for error in job.errors[:_ERRORS_SHOWN]:
             st.error(literal(error))
         if len(job.errors) > _ERRORS_SHOWN:
             st.expander(f"All {len(job.errors)} problems").text("\n".join(map(str, job.errors)))
-        with st.container(horizontal=True, vertical_alignment="bottom" if question else "center"):
-            if question and job.with_speaker:
-                speaker = st.selectbox(
-                    "The transcript has several speakers. Who is the participant?",
-                    question.speakers,
-                    key=f"who-{id(job)}",
-                )
-                if st.button("Analyse this speaker", type="primary", key=f"retry-{id(job)}"):
-                    with user_errors():
-                        workspace.start(job.title, job.with_speaker(speaker)).with_speaker = job.with_speaker
-                        dismiss()
-                        st.rerun()
-            elif job.recordings:
-                count = len(job.recordings)
-                st.markdown(
-                    ":material/check_circle: "
-                    f"{literal(job.recordings[0]) + ' is' if count == 1 else f'{count} recordings are'} ready.",
-                    width="stretch",
-                )
+        with st.container(horizontal=True, vertical_alignment="center"):
+            if ready:
+                subject = f"{literal(ready[0])} is" if len(ready) == 1 else f"{len(ready)} recordings are"
+                st.markdown(f":material/check_circle: {subject} ready.", width="stretch")
                 if st.button("Open the explanation", type="primary", key=f"open-{id(job)}"):
                     dismiss()
-                    view_state.open_explanation(job.recordings[0], study="own", n=None)
+                    view_state.open_explanation(ready[0], study="own", n=None)
             st.button("Dismiss", key=f"dismiss-{id(job)}", on_click=dismiss)
+
+
+def _has_moved_on(job: Job) -> bool:
+    """Whether the user has chosen another recording since the job's result was first shown."""
+    key = f"looked-at-{job.thread.name}"
+    looked_at = view_state.recalled("recording")
+    if not st.session_state.get(key):
+        st.session_state[key] = looked_at
+    return looked_at != st.session_state[key]

@@ -20,7 +20,6 @@ class Job:
         self.done = 0.0
         self.errors: list[VowelscopeError] = []
         self.recordings: list[str] = []  # that it added
-        self.with_speaker: Callable[[str], Callable[[Job], object]] | None = None  # the same work, for a chosen speaker
         self.cancelled = False
         self._started = time.monotonic()
         self.thread = threading.Thread(target=self._run, args=(work, turn), daemon=True)

@@ -1,6 +1,7 @@
 """Adding recordings from the page: files, a folder, or the microphone."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from datetime import datetime
 from functools import partial
 from pathlib import Path, PureWindowsPath
@@ -22,9 +23,15 @@ from vowelscope.inputs.label_tables.choices import LabelChoices
 from vowelscope.inputs.labels import Labels
 from vowelscope.inputs.names import ARCHIVE_SUFFIXES, AUDIO_SUFFIXES
 from vowelscope.inputs.workbooks import WORKBOOK_SUFFIXES
+from vowelscope.speech.languages import LANGUAGES
 from vowelscope.study.intake import Intake, look_through
 
 _WAYS = ("Files", "Folder", "Microphone")
+_SPEAKERS = {
+    "": "The participant; ask me if that is not clear",
+    "most": "Whoever speaks most",
+    "all": "All of it: it is one person",
+}
 
 type _Files = Sequence[tuple[str, UploadedFile]]  # each with the name to save it under
 
@@ -65,15 +72,33 @@ def add_recordings(workspace: Workspace) -> None:
             is_settled = show_intake(workspace, upload.key, partial(_look_through, workspace, upload), labels)
     with st.container(horizontal=True, vertical_alignment="center"):
         clicked = st.button("Analyse", type="primary", disabled=not files or not is_settled)
+        speaker, language = _speaker_and_language()
         st.caption(_promise(workspace))
     if clicked:
         with user_errors():
             _check(workspace, [name for name, _ in files], sum(file.size for _, file in files))
-            work = partial(_work, workspace, upload, labels, choices_for(upload.key))
-            workspace.start("Analysis", work(None), settings=upload.key).with_speaker = work
+            work = _work(workspace, upload, labels, choices_for(upload.key), speaker, language)
+            workspace.start("Analysis", work, settings=upload.key)
             st.session_state["upload-round"] += 1
             view_state.remember(study="own")
             st.rerun()
+
+
+def _speaker_and_language() -> tuple[str | None, str | None]:
+    """They stay as they are for the next upload, so the button says what they are."""
+    speaker = st.session_state.get("upload-speaker", "")
+    language = st.session_state.get("upload-language", "")
+    chosen = [_SPEAKERS[speaker] if speaker else None, LANGUAGES.get(language)]
+    with st.popover(", ".join(filter(None, chosen)) or "Speaker and language", key="upload-options"):
+        st.radio("Who is measured", _SPEAKERS, format_func=_SPEAKERS.__getitem__, key="upload-speaker")
+        st.selectbox(
+            "Language",
+            ["", *LANGUAGES],
+            format_func=lambda code: LANGUAGES.get(code, "Found from the sound"),
+            key="upload-language",
+            help="Choose English for a strong accent, which can be taken for another language.",
+        )
+    return speaker or None, language or None
 
 
 def _chosen_files(way: str, round_: int, *, visitor: bool) -> _Files:
@@ -128,13 +153,20 @@ def _check(workspace: Workspace, names: Sequence[str], size: int) -> None:
 
 
 def _work(
-    workspace: Workspace, upload: _Upload, labels: Labels, choices: LabelChoices, speaker: str | None
+    workspace: Workspace,
+    upload: _Upload,
+    labels: Labels,
+    choices: LabelChoices,
+    speaker: str | None,
+    language: str | None,
 ) -> Callable[[Job], None]:
     def work(job: Job) -> None:
         from vowelscope.analysis.settings import Settings
         from vowelscope.study.batch import analyze_files
 
-        settings = Settings(longest_s=limits.VISITOR_AUDIO_S) if workspace.visitor else Settings()
+        settings = Settings(language=language)
+        if workspace.visitor:
+            settings = replace(settings, longest_s=limits.VISITOR_AUDIO_S)
         with workspace.study.scratch() as scratch:
             for outcome in analyze_files(
                 _write(upload.files, scratch / "upload"),
@@ -147,8 +179,10 @@ def _work(
                 progress=job.progress,
                 on_reading=lambda _: None,  # the page has shown it
             ):
-                job.errors += [outcome.error] if outcome.error else []
-                job.recordings += [outcome.analysis.id] if outcome.analysis else []
+                if outcome.analysis:
+                    job.recordings.append(outcome.analysis.id)
+                elif outcome.error and not outcome.record:  # one that has a record waits on the page for its voice
+                    job.errors.append(outcome.error)
 
     return work
 

@@ -9,9 +9,11 @@ from vowelscope.views.vowel_space import speaker_chart
 
 
 def show_vowels(analysis: Analysis, scale: str = "Hz") -> None:
-    tokens, ratio = len(analysis.kept_vowels.dropna()), analysis.measures["vowel_space_ratio"].value
+    tokens = len(analysis.kept_vowels.dropna())
+    ratio = analysis.measures["vowel_space_ratio"].value
     if not tokens:
-        st.caption("There are no vowel tokens to plot: they need audio and English words.")
+        reasons = [fault.reason for fault in analysis.faults if fault.hides_formants]
+        st.caption(f"There are no vowels to plot. {' '.join(reasons) or 'They need audio and English words.'}")
         return
     size = f", in a space {ratio:.2f} times that of carefully spoken words" if ratio else ""
     takeaway(f"{tokens:,} vowels were measured{size}. Click a dot to hear it.")

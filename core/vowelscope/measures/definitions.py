@@ -9,13 +9,14 @@ from typing import Literal
 
 import numpy as np
 
-from vowelscope.audio.conditions import Fault
+from vowelscope.audio.conditions import LOSE_FORMANTS, Fault
 from vowelscope.measures.differences import OF_SOUND, Difference
 from vowelscope.measures.evidence import Measure, Speech, Utterance
 from vowelscope.measures.pooling import FromSums, Need, standard_deviation
 from vowelscope.measures.vowel_space import vowel_space
 
-_ANY_FAULT = (Fault.CLIPPED, Fault.NOISY, Fault.TELEPHONE)  # the first that applies is given as the reason
+_BAD_SOUND = (Fault.CLIPPED, Fault.NOISY, Fault.TELEPHONE)  # the first that applies is given as the reason
+_LOSE_PITCH = (Fault.WHISPERED, Fault.NO_BASS)
 _VOICED = Need("f0_count", 15)
 _SYLLABLES = Need("syllables", 4)
 _FEW_PAUSES = "There are too few pauses."
@@ -107,6 +108,7 @@ DEFINITIONS = {
         unit="Hz",
         meaning="How high the voice is on average.",
         compute=FromSums(_pitch_sums, lambda sums: 2 ** (sums["semitones"] / sums["semitone_count"] / 12), _VOICED),
+        spoiled_by=_LOSE_PITCH,
         notable_change=0.05,
         digits=0,
     ),
@@ -119,6 +121,7 @@ DEFINITIONS = {
             lambda sums: standard_deviation(sums["semitone_count"], sums["semitones"], sums["semitone_squares"]),
             _VOICED,
         ),
+        spoiled_by=_LOSE_PITCH,
         notable_change=0.15,
         words=("narrower", "wider"),
         digits=1,
@@ -235,7 +238,7 @@ DEFINITIONS = {
         unit="%",
         meaning="Unsteadiness of pitch from one vibration to the next.",
         compute=FromSums(_jitter_sums, lambda sums: sums["jitter"] / sums["jitter_count"], _VOICED),
-        spoiled_by=_ANY_FAULT,
+        spoiled_by=(Fault.WHISPERED, *_BAD_SOUND),
         swayed_by=_OF_VOICE_QUALITY,
         notable_change=0.35,
         digits=1,
@@ -246,7 +249,7 @@ DEFINITIONS = {
         unit="dB",
         meaning="Unsteadiness of volume from one vibration to the next.",
         compute=FromSums(_shimmer_sums, lambda sums: sums["shimmer"] / sums["shimmer_count"], _VOICED),
-        spoiled_by=_ANY_FAULT,
+        spoiled_by=(Fault.WHISPERED, *_BAD_SOUND),
         swayed_by=_OF_VOICE_QUALITY,
         notable_change=0.25,
         in_depression="more",
@@ -257,7 +260,7 @@ DEFINITIONS = {
         unit="sone-like",
         meaning="As recorded: it compares only with the same microphone and distance.",
         compute=FromSums(_loudness_sums, lambda sums: sums["loudness"] / sums["frames"], Need("frames", 15)),
-        spoiled_by=_ANY_FAULT,
+        spoiled_by=_BAD_SOUND,
         swayed_by=(*_OF_VOICE_QUALITY, Difference.LEVEL),
         notable_change=0.2,
         in_depression="less",
@@ -270,7 +273,7 @@ DEFINITIONS = {
         unit="× reference",
         meaning="How distinct the vowels are. Less sounds mumbled.",
         compute=vowel_space,
-        spoiled_by=_ANY_FAULT,
+        spoiled_by=(*LOSE_FORMANTS, *_BAD_SOUND),
         swayed_by=(*_OF_VOICE_QUALITY, Difference.CEILING),
         notable_change=0.25,
         words=("smaller", "larger"),
@@ -281,6 +284,7 @@ DEFINITIONS = {
         unit="Hz",
         meaning="The plain mean that the papers use. Unlike pitch, it is swayed by the tracker's octave errors.",
         compute=FromSums(_pitch_sums, lambda sums: sums["f0"] / sums["f0_count"], _VOICED),
+        spoiled_by=_LOSE_PITCH,
         notable_change=0.05,
         digits=0,
         shown=False,

@@ -14,7 +14,7 @@ from vowelscope.measures.definitions import sums_of
 from vowelscope.measures.evidence import Utterance
 from vowelscope.measures.opensmile_frames import VoiceFrames
 from vowelscope.speech.conversation import Conversation
-from vowelscope.speech.roles import OVERLAP
+from vowelscope.speech.roles import NO_VOICES
 
 SHORTEST_PAUSE_S = 0.25
 _LONGEST_PAUSE_S = 5.0  # a longer gap is a break, or holds speech that the transcript leaves out
@@ -43,7 +43,9 @@ def utterance_sums(
     lowest_hz, highest_hz = _usual_range(np.concatenate([voice.f0_hz for voice in voices]))
     sounding = [_sounding(level > silence_db) for level in levels]
     timings = _timings(conversation, sounding)
-    answers = answer_parts([turn for turn in conversation.turns if turn.speaker != OVERLAP], conversation.participant)
+    answers = answer_parts(
+        [turn for turn in conversation.turns if turn.speaker not in NO_VOICES], conversation.participant
+    )
 
     rows = []
     for heard, mixed, timing, answer, alignment, level in zip(
@@ -101,7 +103,7 @@ def _timings(conversation: Conversation, sounding: Sequence[np.ndarray]) -> list
         latency_s = None
         if before and before.speaker == conversation.participant:
             gaps = np.append(gaps, starts[0] - own_end_s)
-        elif before and before.speaker != OVERLAP:  # speech over speech hides who stopped and who began
+        elif before and before.speaker not in NO_VOICES:  # speech over speech hides who stopped and who began
             wait_s = starts[0] - before.end_s
             latency_s = wait_s if _LATENCY_RANGE_S[0] < wait_s < _LATENCY_RANGE_S[1] else None
 

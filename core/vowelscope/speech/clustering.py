@@ -1,5 +1,6 @@
 """How many voices a recording has, and what each sounds like, from the embeddings of its cells."""
 
+import math
 from collections.abc import Callable, Sequence
 from itertools import combinations
 
@@ -19,14 +20,23 @@ _FIRST_GROUPS = 12
 _CLUSTERED_CELLS = 2000
 
 
-def voice_centres(cells: np.ndarray, cell_s: float, assign: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
-    """(voices, size). Starts from too many groups, and joins two at a time; `assign` gives each cell's group."""
-    centres = _first_groups(cells[:: -(-len(cells) // _CLUSTERED_CELLS)])
+def voice_centres(
+    cells: np.ndarray,
+    cell_s: float,
+    assign: Callable[[np.ndarray], np.ndarray],
+    heard_apart: Callable[[np.ndarray], bool] = lambda _: False,
+) -> np.ndarray:
+    """(voices, size). Starts from too many groups, and joins two at a time.
+
+    `assign` gives each cell's group. `heard_apart` is a second opinion on the cells' groups, before the last two join.
+    """
+    centres = _first_groups(cells[:: math.ceil(len(cells) / _CLUSTERED_CELLS)])
     while len(centres) > 1:
         groups = np.unique(assign(centres), return_inverse=True)[1]
         sums = _sums(cells, groups)
-        pair = _same_voice(_likeness(sums), _turns_taken(groups, cell_s)) if len(sums) > 1 else None
-        if pair is None:
+        alike = _likeness(sums)
+        pair = _same_voice(alike, _turns_taken(groups, cell_s)) if len(sums) > 1 else None
+        if pair is None or (len(sums) == 2 and alike[pair] < _SURELY_SAME and heard_apart(groups)):
             return _unit(sums)
         centres = _unit(_joined(sums, *pair))
     return centres

@@ -78,7 +78,7 @@ def find_conversation(
         choice.name,
         transcript_name=file_name if transcript and transcript.timed else None,
         alignments=_given_alignments(transcript, choice.turns),
-        notices=tuple(found.notices),
+        notices=(*audio.notices, *(transcript.notices if transcript else ()), *found.notices),
         chosen_by=choice.evidence,
         language=listener.language,
         one_microphone=len(audio.channels) == 1,

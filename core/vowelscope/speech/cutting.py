@@ -22,7 +22,7 @@ from vowelscope.speech.diarization import separate_voices
 from vowelscope.speech.listener import Listener
 from vowelscope.speech.passages import Passage, is_alignable, is_plain
 from vowelscope.speech.placing import Word, text_of, timed_words, words_by_turn
-from vowelscope.speech.roles import OVERLAP, speaking_times
+from vowelscope.speech.roles import UNSURE, speaking_times
 
 _SHORTEST_PIECE_S = 0.1
 _STRAY_S = 0.4  # less of another voice in a row is a loose time or a breath, and no reason to cut it
@@ -86,7 +86,7 @@ def _with_voices(
 def _only_voice(pieces: Sequence[Turn]) -> str | None:
     seconds = speaking_times(pieces)
     if not seconds:
-        return OVERLAP
+        return pieces[0].speaker
     voice = next(iter(seconds))
     stray_s = sum(piece.end_s - piece.start_s for piece in pieces if piece.speaker != voice)
     return voice if stray_s < _STRAY_S else None
@@ -169,5 +169,5 @@ def _cut_where_names_change(pieces: Sequence[Turn], words: Sequence[Word]) -> li
 def _without_words(passage: Passage, pieces: Sequence[Turn]) -> list[Turn]:
     """A passage of several named voices cannot be shared out without its words, so nobody is measured in it."""
     if len({row.speaker for row in passage}) > 1:
-        return [passage[0]._replace(speaker=OVERLAP, text=" ".join(row.text for row in passage))]
+        return [passage[0]._replace(speaker=UNSURE, text=" ".join(row.text for row in passage))]
     return join_fragments(pieces)

@@ -1,5 +1,6 @@
 """Who speaks when, for speech that the input does not name. It is judged in cells of an eighth of a second."""
 
+from bisect import bisect
 from collections.abc import Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
@@ -7,14 +8,15 @@ from typing import NamedTuple
 import numpy as np
 
 from vowelscope.audio.decoding import Audio
-from vowelscope.audio.samples import FRAME_S, runs
+from vowelscope.audio.samples import FRAME_S
 from vowelscope.common.progress import Progress
 from vowelscope.inputs.transcripts import Turn
+from vowelscope.speech import second_opinion
 from vowelscope.speech.channels import channel_leads
 from vowelscope.speech.clustering import named_centres, voice_centres
 from vowelscope.speech.downloads import DownloadError
-from vowelscope.speech.roles import OVERLAP
-from vowelscope.speech.segmenter import segment
+from vowelscope.speech.roles import OVERLAP, UNSURE
+from vowelscope.speech.segmenter import Segmented, segment
 from vowelscope.speech.voice_encoder import bundled_voice_encoder
 
 _CELL_S = 0.125
@@ -22,10 +24,8 @@ _WIDE_S, _NEAR_S = 0.75, 0.24  # on each side of a cell: to tell what a voice is
 _TELLING_TURN_S = 0.8  # a word on its own says little about the voice, and such words resemble one another
 _SWITCH_COST = 0.6
 _CHANNEL_WEIGHT = 0.4  # so that the other microphone's noise, in a short pause, does not take the turn
-_SAME_AS_BEFORE = 0.08  # in doubt, an unnamed row goes on from the last named one
-_OVERLAP_CHANCE = 0.3
-_SHORTEST_OVERLAP_CELLS = 2
-_TOGETHER = -1  # in place of a voice's number
+_SAME_AS_BEFORE = 0.08
+_TOGETHER, _UNSURE = -1, -2  # in place of a voice's number
 _NO_DETECTOR = (
     "Speech over speech may have been measured, because its detector could not be downloaded; "
     "go online once and analyse the recording again."
@@ -55,7 +55,8 @@ def separate_voices(
 ) -> Separated:
     """Gives each stretch of speech to the speakers of the `named` turns that it sounds like.
 
-    Other voices are called Voice 1, Voice 2, ... by how much they speak, and two at once are called Overlap.
+    Other voices are called Voice 1, Voice 2, ... by how much they speak. What is not one known voice is
+    called Overlap or Unsure.
     """
     progress("Telling the voices apart", 0)
     edges = [_cell_edges(stretch) for stretch in stretches]
@@ -63,12 +64,18 @@ def separate_voices(
         leads = channel_leads(audio, [cell for times in edges for cell in pairwise(times)])
         paths = [_steadiest_path(_CHANNEL_WEIGHT * scores) for scores in _by_stretch(leads, edges)]
         return Separated(_pieces(edges, paths, []), [])
-    overlapped, notices = _overlapped(audio, edges, progress)
+    try:
+        segmented = segment(audio.mixed(), np.concatenate([_middles(times) for times in edges]), progress)
+    except DownloadError:
+        segmented = None
     names = list(dict.fromkeys(turn.speaker for turn in named if turn.speaker))
-    paths = _by_sound(audio, stretches, named, names)
-    if not all(together.all() for together in overlapped):
-        paths = [np.where(together, _TOGETHER, path) for path, together in zip(paths, overlapped, strict=True)]
-    return Separated(_pieces(edges, paths, names), notices)
+    unnamed = [_embedded(audio, stretch) for stretch in stretches]
+    centres = _centres(unnamed, [_embedded(audio, turn) for turn in named], names, segmented)
+    paths = [_steadiest_path(cells.near @ centres.T + _head_start(cells, named, names, centres)) for cells in unnamed]
+    if segmented is None:
+        return Separated(_pieces(edges, paths, names), [_NO_DETECTOR])
+    voices = _without_doubtful(np.concatenate(paths), unnamed, centres, segmented)
+    return Separated(_pieces(edges, _by_stretch(voices, edges), names), [])
 
 
 def _cell_edges(turn: Turn) -> np.ndarray:
@@ -85,48 +92,47 @@ def _by_stretch(cells: np.ndarray, edges: Sequence[np.ndarray]) -> list[np.ndarr
     return np.split(cells, np.cumsum([len(times) - 1 for times in edges[:-1]], dtype=int))
 
 
-def _overlapped(audio: Audio, edges: Sequence[np.ndarray], progress: Progress) -> tuple[list[np.ndarray], list[str]]:
-    """For each stretch, the cells in which two people talk at once."""
-    moments_s = np.concatenate([_middles(times) for times in edges])
-    try:
-        together = segment(audio.mixed(), moments_s, progress).overlap > _OVERLAP_CHANCE
-    except DownloadError:
-        return _by_stretch(np.zeros(len(moments_s), bool), edges), [_NO_DETECTOR]
-    for start, stop in runs(together):
-        together[start:stop] = stop - start >= _SHORTEST_OVERLAP_CELLS
-    return _by_stretch(together, edges), []
-
-
-def _by_sound(audio: Audio, stretches: Sequence[Turn], named: Sequence[Turn], names: Sequence[str]) -> list[np.ndarray]:
-    """For each stretch, the voice of each cell. The named voices come first."""
-    unnamed = [_embedded(audio, stretch) for stretch in stretches]
-    examples = [_embedded(audio, turn) for turn in named]
-    centres = _centres(sorted([*unnamed, *examples], key=lambda cells: cells.edges[0]), names)
-    named_starts_s = [turn.start_s for turn in named]
-    paths = []
-    for cells in unnamed:
-        scores = cells.near @ centres.T
-        before = int(np.searchsorted(named_starts_s, cells.edges[0]))
-        if before:
-            scores[:, names.index(named[before - 1].speaker)] += _SAME_AS_BEFORE
-        paths.append(_steadiest_path(scores))
-    return paths
-
-
-def _centres(stretches: Sequence[_Cells], names: Sequence[str]) -> np.ndarray:
-    """(voices, size): what each voice sounds like."""
+def _centres(
+    unnamed: Sequence[_Cells], examples: Sequence[_Cells], names: Sequence[str], segmented: Segmented | None
+) -> np.ndarray:
+    """(voices, size): what each voice sounds like. The named voices come first."""
+    stretches = sorted([*unnamed, *examples], key=lambda cells: cells.edges[0]) if examples else unnamed
     telling = [cells for cells in stretches if cells.is_telling]
 
     def assign(centres: np.ndarray) -> np.ndarray:
         return np.concatenate([_steadiest_path(cells.near @ centres.T) for cells in telling])
 
+    def heard_apart(groups: np.ndarray) -> bool:
+        if segmented is None or examples:
+            return False
+        is_telling = np.concatenate([np.full(len(cells.wide), cells.is_telling) for cells in unnamed])
+        return second_opinion.heard_apart(segmented.of(is_telling), groups)
+
     if telling:
-        found = voice_centres(np.concatenate([cells.wide for cells in telling]), _CELL_S, assign)
+        found = voice_centres(np.concatenate([cells.wide for cells in telling]), _CELL_S, assign, heard_apart)
     else:
         found = stretches[0].wide[:1]
     if not names:
         return found
-    return named_centres([np.concatenate([c.wide for c in stretches if c.speaker == name]) for name in names], found)
+    return named_centres([np.concatenate([c.wide for c in examples if c.speaker == name]) for name in names], found)
+
+
+def _head_start(cells: _Cells, named: Sequence[Turn], names: Sequence[str], centres: np.ndarray) -> np.ndarray:
+    """For each voice. In doubt, an unnamed row goes on from the last named one."""
+    head_start = np.zeros(len(centres))
+    before = bisect(named, cells.edges[0], key=lambda turn: turn.start_s)
+    if before:
+        head_start[names.index(named[before - 1].speaker)] = _SAME_AS_BEFORE
+    return head_start
+
+
+def _without_doubtful(
+    voices: np.ndarray, stretches: Sequence[_Cells], centres: np.ndarray, segmented: Segmented
+) -> np.ndarray:
+    sounds = np.concatenate([cells.wide for cells in stretches])
+    sure = np.where(second_opinion.intruding(segmented, voices, sounds, centres), _UNSURE, voices)
+    alone = np.where(second_opinion.overlapped(segmented), _TOGETHER, sure)
+    return alone if (alone >= 0).any() else voices
 
 
 def _embedded(audio: Audio, turn: Turn) -> _Cells:
@@ -167,4 +173,4 @@ def _speaker_names(edges: Sequence[np.ndarray], paths: Sequence[np.ndarray], nam
     others = sorted(set(voices[voices >= len(names)].tolist()), key=lambda voice: -lengths_s[voices == voice].sum())
     numbered = [f"Voice {number}" for number in range(1, len(names) + len(others) + 1)]
     free = [name for name in numbered if name not in names]
-    return {_TOGETHER: OVERLAP} | dict(enumerate(names)) | dict(zip(others, free, strict=False))
+    return {_TOGETHER: OVERLAP, _UNSURE: UNSURE} | dict(enumerate(names)) | dict(zip(others, free, strict=False))

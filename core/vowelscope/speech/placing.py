@@ -12,7 +12,7 @@ from vowelscope.common.errors import MismatchError
 from vowelscope.inputs.phonetics import Span
 from vowelscope.inputs.transcripts import Transcript, Turn
 from vowelscope.speech.pronunciation import spoken_words
-from vowelscope.speech.roles import OVERLAP
+from vowelscope.speech.roles import NO_VOICES, OVERLAP
 
 _SHARED_WORDS = 0.4
 _LONG_TEXT_WORDS = 5000  # beyond, the commonest words are not matched on their own, which would take minutes
@@ -95,7 +95,8 @@ def place_untimed_text(transcript: Transcript, turns: Sequence[Turn], heard: Seq
     held = words_by_turn(words, turns)
     names_of_voice = {turn.speaker: Counter[str]() for turn in turns}
     for turn, own in zip(turns, held, strict=True):
-        names_of_voice[turn.speaker].update(word.speaker for word in own if word.speaker)
+        if turn.speaker not in NO_VOICES:
+            names_of_voice[turn.speaker].update(word.speaker for word in own if word.speaker)
     placed = []
     for turn, own in zip(turns, held, strict=True):
         names = Counter(word.speaker for word in own if word.speaker) or names_of_voice[turn.speaker]

@@ -25,6 +25,8 @@ EVIDENCE: dict[Evidence, str] = {  # each goes on from "Voice 2 is measured, bec
 }
 INFERRED: tuple[Evidence, ...] = ("known_voice", "known_clinician", "questions", "most")  # nobody has vouched for these
 OVERLAP = "Overlap"  # in place of a speaker, where two talk at once
+UNSURE = "Unsure"  # and where it may be somebody else
+NO_VOICES = (OVERLAP, UNSURE)
 FIRST_VOICE = "Voice 1"
 _EVERYONE = "All speakers"
 _PARTICIPANT = re.compile(
@@ -76,7 +78,7 @@ def speaking_times(turns: Iterable[Turn]) -> dict[str, float]:
     """Each speaker's seconds, from the most to the least."""
     seconds: dict[str, float] = defaultdict(float)
     for turn in turns:
-        if turn.speaker and turn.speaker != OVERLAP:
+        if turn.speaker and turn.speaker not in NO_VOICES:
             seconds[turn.speaker] += turn.end_s - turn.start_s
     return dict(sorted(seconds.items(), key=lambda item: -item[1]))
 

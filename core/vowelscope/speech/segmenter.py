@@ -26,15 +26,18 @@ _LEVEL_DBFS = -26.0
 
 
 class Segmented(NamedTuple):
-    """One entry for each moment that was asked about."""
+    """One entry for each cell of speech."""
 
     overlap: np.ndarray  # the chance that two talk at once
     window: np.ndarray
-    alone: np.ndarray  # (moments, 3): the chance of each person. They are the same people only within a window
+    alone: np.ndarray  # (cells, 3): the chance of each person. They are the same people only within a window
+
+    def of(self, cells: np.ndarray) -> Segmented:
+        return Segmented(*(column[cells] for column in self))
 
 
 def segment(samples: np.ndarray, moments_s: np.ndarray, progress: Progress) -> Segmented:
-    """Raises DownloadError if the model is not on this machine and cannot be fetched."""
+    """At the middle of each cell. Raises DownloadError if the model is not on this machine and cannot be fetched."""
     session = _session(installed(SEGMENTER, progress))
     windows = (moments_s // _WINDOW_S).astype(int)
     chances = np.zeros((len(moments_s), _TOGETHER.stop), np.float32)

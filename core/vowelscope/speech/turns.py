@@ -5,10 +5,13 @@ The detectors and networks are imported where they are needed, since a full tran
 
 from typing import NamedTuple
 
+import numpy as np
+
 from vowelscope.audio.decoding import Audio
 from vowelscope.common.errors import NoWordsError, VowelscopeError
 from vowelscope.inputs import daic
 from vowelscope.inputs.transcripts import Transcript, Turn
+from vowelscope.inputs.transcripts.stamps import timed_by_speech
 from vowelscope.speech.channels import own_clips
 from vowelscope.speech.listener import Listener
 from vowelscope.speech.passages import is_plain, passages_of
@@ -30,7 +33,7 @@ def find_turns(
     refuse_too_much_text(transcript, audio)
     if transcript.timed:
         return _from_rows(recording, audio, transcript, listener)
-    return _from_untimed_text(audio, transcript, listener, one_person)
+    return _from_untimed_text(recording, audio, transcript, listener, one_person)
 
 
 def _from_sound(audio: Audio, listener: Listener, one_person: bool) -> Found:
@@ -59,13 +62,18 @@ def _from_rows(recording: str, audio: Audio, transcript: Transcript, listener: L
     return Found(turns, [*repairs, *left_out, *doubts])
 
 
-def _from_untimed_text(audio: Audio, transcript: Transcript, listener: Listener, one_person: bool) -> Found:
+def _from_untimed_text(
+    recording: str, audio: Audio, transcript: Transcript, listener: Listener, one_person: bool
+) -> Found:
     from vowelscope.speech.placing import place_untimed_text
 
     heard = _from_sound(audio, listener, one_person)
     try:
         words = listener.words(own_clips(audio, heard.turns))
     except NoWordsError as error:
+        timed = timed_by_speech(transcript, np.array([turn[:2] for turn in heard.turns]))
+        if timed:
+            return _from_rows(recording, audio, timed, listener)
         if len({row.speaker for row in transcript.turns}) > 1:
             raise VowelscopeError(
                 f"{transcript.name} has no times, and Whisper cannot place it; add times, or leave it out."

@@ -1,7 +1,7 @@
 """Analyses many recordings into a study, on this machine or on a Dask cluster."""
 
 import warnings
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import replace
@@ -18,6 +18,7 @@ from vowelscope.study.arrival import Arrival, Outcome
 from vowelscope.study.executors import executor_for
 from vowelscope.study.intake import BatchReading, intake_of, read_intake
 from vowelscope.study.store import Study
+from vowelscope.study.store.register import folded
 from vowelscope.study.tasks import Done, Task, run_task, run_task_on_cluster
 
 _REPORT_EVERY_S = 0.2
@@ -51,11 +52,12 @@ def analyze_files(
         paths: Recordings, folders or archives. Transcripts are found beside their recordings.
         study: Where the results go. Its model scores them.
         transcript: The transcript of a single recording.
-        speaker: The participant's name, where a transcript does not say who that is.
+        speaker: The participant's name; "most" for whoever speaks most; or "all" if each recording is of one person.
+            By default the evidence decides, and a recording with too little waits in the study for `correct_speakers`.
         labels: For every recording, under those of the tables.
         label_tables: With a row for each recording, or each person and date. Without any, those among the files.
         choices: Which column is which, and answers to what the tables leave open.
-        settings: The formant ceiling, and limits.
+        settings: The formant ceiling, the language, and limits.
         again: Also repeat what is done already.
         scheduler: The address of a Dask cluster to run on.
         progress: Called with the stage and the share that is done.
@@ -109,34 +111,46 @@ class _Tally:
 
 def _run(work: Sequence[tuple[Task, Arrival]], scheduler: str | None, progress: Progress) -> Iterator[Outcome]:
     tally = _Tally(len(work))
-    waiting = deque(range(len(work)))
-    running: dict[Future[Done], int] = {}
+    waiting = deque(_visits_by_person(work))
+    running: dict[Future[Done], list[int]] = {}
     with executor_for(scheduler) as (executor, at_once):
 
         def start(index: int) -> Future[Done]:
             task, arrival = work[index]
             if scheduler:
-                return executor.submit(run_task_on_cluster, task)
+                return executor.submit(run_task_on_cluster, replace(task, known_voices=arrival.known_voices()))
             return executor.submit(run_task, task, partial(tally.note, index), arrival)
 
         try:
             while waiting or running:
                 while waiting and len(running) < at_once:
-                    index = waiting.popleft()
-                    running[start(index)] = index
+                    visits = waiting.popleft()
+                    running[start(visits[0])] = visits
                 finished = wait(running, _REPORT_EVERY_S, FIRST_COMPLETED).done
                 tally.report(progress)  # a cancel is heard before anything more is stored
                 for future in finished:
-                    index = running.pop(future)
+                    index, *later_visits = running.pop(future)
+                    if later_visits:
+                        waiting.appendleft(later_visits)
                     tally.shares[index] = 1
                     yield _outcome(*work[index], future)
         finally:
             tally.stopped = True
 
 
+def _visits_by_person(work: Sequence[tuple[Task, Arrival]]) -> list[list[int]]:
+    """A person's recordings go one after another by date, so that each is compared with the voice of those before."""
+    visits: dict[str | int, list[int]] = defaultdict(list)
+    for index, (task, _) in enumerate(work):
+        visits[folded(task.labels.person) if task.labels.person else index].append(index)
+    return [sorted(own, key=lambda index: work[index][0].labels.date or "") for own in visits.values()]
+
+
 def _outcome(task: Task, arrival: Arrival, future: Future[Done]) -> Outcome:
     try:
-        sources, analysis, covarep = future.result()
+        sources, analysis, covarep, waiting = future.result()
+        if waiting:
+            return arrival.wait(waiting)
         return arrival.finish(analysis, sources, covarep) if analysis else arrival.skip(sources)
     except StorageError:
         raise

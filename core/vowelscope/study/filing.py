@@ -40,8 +40,10 @@ def relabel(study: Study, changes: Sequence[tuple[Record, Labels]]) -> None:
         _free_codes(study, [record for record, _ in moving])
         for record, labels in staying:
             study.register.file_under(record, record.person, labels)
-        for record, labels in sorted(moving, key=lambda change: change[1].person is None):  # given codes come first
+        # Given codes come first. So do earlier visits, since each voice is compared with those that joined before.
+        for record, labels in sorted(moving, key=lambda change: (change[1].person is None, change[1].date or "")):
             study.register.file_under(record, person_for(study, record.id, labels), labels)
+        study.histories.follow([record for record, _ in moving])
         study.register.drop_people_without_recordings()
         refresh(study, affected.values())
 

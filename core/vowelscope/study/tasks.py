@@ -10,12 +10,16 @@ from vowelscope.analysis.pipeline import analyze_conversation, identity_alone
 from vowelscope.analysis.reading import read_recording
 from vowelscope.analysis.result import Analysis
 from vowelscope.analysis.settings import Settings
+from vowelscope.analysis.waiting import Waiting, waiting_from
 from vowelscope.common.progress import Progress, silent
 from vowelscope.common.workers import set_worker_count
 from vowelscope.inputs.corpus import Source, opened
 from vowelscope.inputs.daic import covarep_features
 from vowelscope.inputs.labels import Labels
-from vowelscope.speech.conversation import find_conversation
+from vowelscope.inputs.transcripts import Transcript
+from vowelscope.speech.conversation import UndecidedError, find_conversation
+from vowelscope.speech.roles import Rule
+from vowelscope.speech.voice_prints import NOBODY, KnownVoices
 from vowelscope.study.arrival import Arrival
 
 
@@ -26,12 +30,14 @@ class Task:
     settings: Settings
     known_sources: frozenset[str]
     scratch: Path
+    known_voices: KnownVoices = NOBODY  # for a task that cannot ask the study
 
 
 class Done(NamedTuple):
     sources: tuple[str, ...]  # keys of the files, as they were before they were read
     analysis: Analysis | None = None  # None where the study has it
     covarep: Mapping[str, float] | None = None
+    waiting: Waiting | None = None  # in place of the analysis, where nothing shows who the participant is
 
 
 def run_task(task: Task, progress: Progress = silent, arrival: Arrival | None = None) -> Done:
@@ -51,7 +57,14 @@ def run_task(task: Task, progress: Progress = silent, arrival: Arrival | None = 
         )
         if arrival and arrival.is_done(provenance):
             return Done(sources)
-        conversation = find_conversation(source.id, audio, transcript, source.speaker, progress)
+        speaker = _speaker(task.source, transcript)
+        known = arrival.known_voices() if arrival else task.known_voices
+        try:
+            conversation = find_conversation(
+                source.id, audio, transcript, speaker, progress, language=settings.language, known=known
+            )
+        except UndecidedError as error:
+            return Done(sources, waiting=waiting_from(error.conversation, str(error), provenance, settings.codec))
         spans = [conversation.turns[index][:2] for index in conversation.own_turns]
         covarep = covarep_features(source.covarep, spans) if source.covarep else None
 
@@ -63,6 +76,7 @@ def run_task(task: Task, progress: Progress = silent, arrival: Arrival | None = 
         identity=identity_alone(source.id, provenance, task.labels.person),
         progress=progress,
         on_preview=arrival.preview if arrival else None,
+        with_voices=True,
     )
     return Done(sources, analysis, covarep)
 
@@ -74,5 +88,12 @@ def run_task_on_cluster(task: Task) -> Done:
     return run_task(task)
 
 
+def _speaker(source: Source, transcript: Transcript | None) -> str | None:
+    """E-DAIC names nobody, and its participant is whoever speaks most."""
+    has_names = transcript and any(turn.speaker for turn in transcript.turns)
+    return source.speaker or (Rule.MOST.value if source.edaic_layout and not has_names else None)
+
+
 def _key(files: str, settings: Settings) -> str:
-    return f"{files}:{settings.ceiling_hz}"
+    key = f"{files}:{settings.ceiling_hz}"
+    return f"{key}:{settings.language}" if settings.language else key

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from vowelscope.analysis.result import Analysis
-from vowelscope.speech.roles import EVIDENCE, OVERLAP, speaking_times
+from vowelscope.speech.roles import EVIDENCE, NO_VOICES, speaking_times
 from vowelscope.study.voices import Heard
 from vowelscope.views.markup import clock, render
 
@@ -27,9 +27,8 @@ def who_is_measured(analysis: Analysis) -> str:
 
 
 def about_overlap(analysis: Analysis) -> str:
-    together = analysis.turns[analysis.turns["speaker"] == OVERLAP]
-    seconds = (together["end_s"] - together["start_s"]).sum()
-    return f"{seconds:.0f} s of speech over speech is left out." if seconds >= 1 else ""
+    seconds = sum(turn.end_s - turn.start_s for turn in analysis.all_turns() if turn.speaker in NO_VOICES)
+    return f"Left out: {seconds:.0f} s in which two talk at once, or it is not clear who talks." if seconds >= 1 else ""
 
 
 def about_held(person: str) -> str:

@@ -15,7 +15,7 @@ import pandas as pd
 
 from vowelscope.analysis.result import Analysis, Scoring, UtteranceKey
 from vowelscope.measures.definitions import DEFINITIONS
-from vowelscope.networks.catalogue import BUNDLED
+from vowelscope.networks.catalogue import BUNDLED, PLANTED
 from vowelscope.study.store import digest
 from vowelscope.study.store.annotations import Annotation, Annotations
 from vowelscope.study.store.database import Database
@@ -41,7 +41,7 @@ class Analyses:
         with self._database.transaction():
             (row,) = self._database.rows("SELECT model, details FROM analyses WHERE recording = ?", record.key)
             scorings = self.scorings(record)
-            shown = dict.fromkeys(name for name in (row["model"], *BUNDLED) if name in scorings)
+            shown = dict.fromkeys(name for name in (row["model"], *BUNDLED, PLANTED) if name in scorings)
             encoder = scorings[row["model"]].encoder
             tables = self._tables(record, _SPEECH_TABLES) | self._tables(record, _HEARD_TABLES, encoder)
             embeddings = self._tables(record, ["embeddings"], encoder)["embeddings"]["value"].to_numpy()
