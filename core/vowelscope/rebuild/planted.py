@@ -68,7 +68,7 @@ def _fit(
     training_sets: Sequence[Sequence[Example]], n: int, recipe: Recipe, *, seeds: Sequence[int], progress: Progress
 ) -> LinearHead:
     """With scikit-learn's default penalty. The fit is convex, so there is one seed."""
-    weights = []
+    weights: list[np.ndarray] = []
     biases = []
     for examples in training_sets:
         progress(f"Fitting n = {n}", len(weights) / len(training_sets))
