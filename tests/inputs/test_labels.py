@@ -106,6 +106,10 @@ def test_items_are_summed_and_never_taken_for_the_total(pattern, total):
         ("phq1,phq2,phq8,phq9", "1,1,2,3", None, None),
         ("PHQ-2,PHQ-15", "4,20", None, None),
         ("phq9_suicide", "2", None, None),
+        ("PHQ-9 (item 9)", "2", None, None),
+        ("phq9 (0-3)", "2", None, None),
+        ("PHQ-9 (≥10)", "1", None, None),
+        (numbered("PHQ9[SQ00{}]"), ITEMS, 17, 9),
         ("phq9_item9,phq9", "2,20", 20, 9),
         ("PHQ-9,PHQ-9 severity,PHQ-9 date", "12/27,moderate,2026-01-01", 12, 9),
         ("Depression (PHQ-8)", "12 (moderate)", 12, 8),
@@ -164,6 +168,16 @@ def test_codes_for_a_missing_value(code):
 def test_a_summary_row_is_left_out_and_told(row):
     result = reading(f"id,sex,phq\na,f,22\nb,m,4\n{row}")
     assert ([row.id for row in result.rows], len(result.notices)) == (["a", "b"], 1)
+
+
+def test_values_that_look_like_titles_or_summaries_are_values():
+    table = read("site,id,kind,group\nSD,a,patient,depressed\nSD,b,participant,control")
+    assert [labels.depressed for labels in table.values()] == [True, False]
+
+
+@pytest.mark.parametrize("column", ["case\na,1\nb,1", "patient\na,yes\nb,yes", "part\na,2\nb,2", "patient\na,0\nb,1"])
+def test_a_group_is_not_a_person(column):
+    assert [labels.person for labels in read(f"id,{column}").values()] == [None, None]
 
 
 def test_max_is_a_patient():
@@ -232,7 +246,25 @@ def test_a_stray_cell_in_the_far_corner(states_its_size):
             copy.writestr(part, text if states_its_size else text.replace(b'<dimension ref="A1:XFD1048576"', b"<x"))
     result = reading(content.getvalue(), name="a.xlsx")
     assert result.labels["a"].phq == 3
-    assert "Line 1048576" in str(result)
+    assert "'x' lies far below" in str(result)
+
+
+def test_a_stray_cell_in_an_open_document_sheet():
+    def row(*cells, before=""):
+        texts = (
+            f'<table:table-cell office:value-type="string"><text:p>{cell}</text:p></table:table-cell>' for cell in cells
+        )
+        return f"<table:table-row>{before}{''.join(texts)}</table:table-row>"
+
+    gap = '<table:table-row table:number-rows-repeated="1048000"><table:table-cell/></table:table-row>'
+    stray = row("x", before='<table:table-cell table:number-columns-repeated="99"/>')
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as parts:
+        parts.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        parts.writestr("META-INF/manifest.xml", "<manifest/>")
+        parts.writestr(
+            "content.xml", f'<table:table table:name="s">{row("id", "phq")}{row("a", 3)}{gap}{stray}</table:table>'
+        )
+    assert read(content.getvalue(), name="a.ods")["a"].phq == 3
 
 
 @pytest.mark.parametrize(

@@ -104,6 +104,14 @@ def test_exponents_in_a_textgrid():
     assert read("a.TextGrid", grid + '0\n5e-05\n""\n5e-05\n2E0\n"so"').turns == [Turn(0.00005, 2, "Ann", "so")]
 
 
+def test_a_file_that_crashes_praat_gets_one_sentence(capfd):
+    content = bytearray(textgrid([("A", [(1, 2, "so")])], "Save as binary file"))
+    content[37] = 0  # says that there are no tiers
+    with pytest.raises(VowelscopeError, match="not a readable TextGrid"):
+        read("a.TextGrid", bytes(content))
+    assert capfd.readouterr().err == ""
+
+
 def test_two_tiers_of_one_name_are_both_read_unless_one_is_a_copy():
     first, second = [(1, 2, "so far")], [(3, 4, "so good")]
     assert [turn.text for turn in read("a.TextGrid", textgrid([("A", first), ("A", second)])).turns] == [

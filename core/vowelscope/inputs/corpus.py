@@ -13,6 +13,7 @@ from vowelscope.common.errors import VowelscopeError
 from vowelscope.inputs.archives import unpack
 from vowelscope.inputs.files import UserFile
 from vowelscope.inputs.label_tables.columns import header_rating
+from vowelscope.inputs.label_tables.titles import holds_ids
 from vowelscope.inputs.names import ARCHIVE_SUFFIXES, AUDIO_SUFFIXES, TRANSCRIPT_SUFFIXES, exact_id, recording_id
 from vowelscope.inputs.tables import TABLE_SUFFIXES, read_tables
 from vowelscope.inputs.times import seconds
@@ -89,8 +90,9 @@ def survey(paths: Sequence[Path], scratch: Path, *, transcript: Path | None = No
     texts = list(dict.fromkeys([*finder.texts, *beside]))
     sources = _pair(recordings, texts)
     # A lone recording may share its name with its label table; in a corpus, looking into each file costs too much.
-    suspects = finder.texts if len(sources) == 1 else _unpaired(finder.texts, sources)
-    tables = [path for path in dict.fromkeys(suspects) if _is_label_table(path)]
+    spare = set(_unpaired(finder.texts, sources))
+    suspects = [path for path in dict.fromkeys(finder.texts) if path in spare or len(sources) == 1]
+    tables = [path for path in suspects if _is_label_table(path, beyond_doubt=path not in spare)]
     texts = [path for path in texts if path not in tables]
     sources = _pair(recordings, texts)
     if transcript and len(sources) > 1:
@@ -216,8 +218,8 @@ def _files_beside(recordings: Sequence[Path]) -> list[Path]:
     ]
 
 
-def _is_label_table(path: Path) -> bool:
-    """It has a header of labels, and not a transcript's."""
+def _is_label_table(path: Path, *, beyond_doubt: bool) -> bool:
+    """It has a header of labels, and not a transcript's. `id` and `speaker` could be either's."""
 
     def rating(cells: list[str]) -> int:
         return _TRANSCRIPT_RATING if has_header(cells) else header_rating(cells)
@@ -228,8 +230,10 @@ def _is_label_table(path: Path) -> bool:
         tables, _ = read_tables(UserFile.read(path), rating)
     except VowelscopeError:
         return False
-    has_times = any(seconds(cell) is not None for table in tables for cell in table.header[:2])
-    return any(rating(table.header) < _TRANSCRIPT_RATING for table in tables) and not has_times
+    headers = [table.header for table in tables if not has_header(table.header)]
+    if beyond_doubt:
+        return any(header_rating(["", *(title for title in header if not holds_ids(title))]) for header in headers)
+    return any(all(seconds(title) is None for title in header[:2]) for header in headers)  # or it has no header
 
 
 def _why_unused(path: Path, recording_ids: Collection[str]) -> str:

@@ -1,6 +1,9 @@
 """A transcript or table that a user hands over, as bytes and as text."""
 
+import re
 import tempfile
+import zipfile
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -15,6 +18,9 @@ from vowelscope.common.errors import VowelscopeError
 from vowelscope.common.file_names import name_of
 
 _INVISIBLE = str.maketrans("\xa0\u202f", "  ", "\0\x1a\u200b\ufeff")
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")  # whisper.cpp prints them
+# What zipfile, and the XML parsers behind it, raise for a damaged Word file or workbook.
+DAMAGED_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, LookupError, ValueError, SyntaxError, OSError)
 _ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 
 
@@ -72,10 +78,16 @@ class UserFile:
     @cached_property
     def text(self) -> str:
         """With Unix line ends, and without invisible characters."""
-        decoded = from_bytes(self.content, cp_isolation=_ENCODINGS, threshold=0.6).best()
+        # Bytes that are valid UTF-8 are UTF-8, however odd the text: a guess would take ≥ for three letters.
+        is_utf8 = b"\0" not in self.content[:1000] and self.content.decode(errors="ignore").encode() == self.content
+        decoded: object
+        if is_utf8:
+            decoded = self.content.decode()
+        else:
+            decoded = from_bytes(self.content, cp_isolation=_ENCODINGS, threshold=0.6).best()
         if decoded is None:
             raise VowelscopeError(f"{self.name} is not readable text; save it again as UTF-8.")
-        text = "\n".join(str(decoded).splitlines()).translate(_INVISIBLE)
+        text = _COLOUR_CODE.sub("", "\n".join(str(decoded).splitlines())).translate(_INVISIBLE)
         if not text.strip():
             raise VowelscopeError(f"{self.name} is empty; export it again, or leave it out.")
         return text

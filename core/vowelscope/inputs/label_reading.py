@@ -122,9 +122,10 @@ def _read(files: Sequence[UserFile], choices: LabelChoices, ids: set[str]) -> tu
     tables, notices = [], []
     for file in files:
         sheets, unread = read_tables(file, _rating(choices))
-        sheets = [sheet for sheet in sheets if sheet.rows]
-        read, without_ids = [], []
-        for sheet in sheets:
+        unread += [f"{sheet.name} has no rows." for sheet in sheets if not sheet.rows]
+        read = []
+        without_ids = []
+        for sheet in (sheet for sheet in sheets if sheet.rows):
             try:
                 read.append(read_rows(sheet, choices, ids))
             except NoIdColumnError as question:  # such as a sheet that explains the codes

@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import islice, pairwise
 
 from vowelscope.common import limits
@@ -62,10 +63,12 @@ class Table:
         return VowelscopeError(f"Line {line} of {self.name} {problem}.")
 
 
+@lru_cache(4096)
 def column_key(title: str) -> str:
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", title).casefold())
 
 
+@lru_cache(4096)
 def is_missing(cell: str) -> bool:
     text = cell.casefold()
     return text in _MISSING or bool(_SPREADSHEET_ERROR.fullmatch(text))
@@ -88,7 +91,8 @@ def read_tables(file: UserFile, rating: HeaderRating) -> tuple[list[Table], list
             notices.append(f"{name} has no header that Vowelscope knows, and was not read.")
         else:
             tables.append(replace(table, sheet=sheet.name))
-            notices += [f"Line {line} of {name} lies far below the table, and was not read." for line, _ in strays]
+            for _, cells in strays:
+                notices.append(f"{''.join(cells)[:40]!r} lies far below the table in {name}, and was not read.")
     return tables, notices
 
 
@@ -99,7 +103,10 @@ def table_from_rows(name: str, rows: Iterable[Row], rating: HeaderRating, separa
     ratings = [rating(cells) for _, cells in head]
     if not any(ratings):
         return None
-    index = ratings.index(max(ratings))
+    # Values such as "patient" and "depressed" look like titles too, but a row as full then stands above them.
+    filled_cells = [sum(map(bool, cells)) for _, cells in head]
+    width = filled_cells[ratings.index(max(ratings))]
+    index = next(index for index, rated in enumerate(ratings) if rated and filled_cells[index] >= width)
     header_line, header = head[index]
     body = [*head[index + 1 :], *islice(filled, limits.TABLE_ROWS + 1)]
     if len(body) > limits.TABLE_ROWS:

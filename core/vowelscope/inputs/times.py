@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from datetime import date, datetime, timedelta
+from functools import lru_cache
 
 from dateutil import parser
 
@@ -38,6 +39,7 @@ def day_comes_first(dates: Iterable[str], *, stated: bool | None = None) -> bool
     return True if stated is None and dotted else stated
 
 
+@lru_cache(4096)
 def iso_date(text: str, *, day_first: bool | None = None) -> str:
     """Raises ValueError for what is no date, or could be either of two."""
     text = unicodedata.normalize("NFKC", text).lstrip("'")
@@ -51,7 +53,10 @@ def iso_date(text: str, *, day_first: bool | None = None) -> str:
     if numeric:
         day, month = (numeric[1], numeric[3]) if day_first else (numeric[3], numeric[1])
         year = parser.parserinfo().convertyear(int(numeric[4]))
-        return date(year, int(month), int(day)).isoformat()
+        found = date(year, int(month), int(day))
+        if len(numeric[4]) == 2 and numeric[2] == "-" and found > date.today():  # 26-03-31 has its year first
+            raise ValueError(text)
+        return found.isoformat()
     # Two defaults expose a missing day, month or year, which the parser would fill in silently.
     first = parser.parse(text, default=datetime(2000, 1, 1), ignoretz=True).date()
     second = parser.parse(text, default=datetime(2004, 3, 3), ignoretz=True).date()

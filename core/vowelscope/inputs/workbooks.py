@@ -12,7 +12,7 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, Shee
 
 from vowelscope.common import limits
 from vowelscope.common.errors import VowelscopeError
-from vowelscope.inputs.files import UserFile
+from vowelscope.inputs.files import DAMAGED_ZIP, UserFile
 
 WORKBOOK_SUFFIXES = frozenset({".xlsx", ".xlsm", ".xls", ".ods"})
 _LAST_CELL = re.compile(rb'dimension ref="(?:\w+:)?([A-Z]+)(\d+)"')
@@ -30,7 +30,7 @@ class Sheet(NamedTuple):
 def read_sheets(file: UserFile) -> list[Sheet]:
     try:
         return _streamed_sheets(file) if _reaches_far(file) else _held_sheets(file)
-    except (CalamineError, zipfile.BadZipFile, LookupError, ValueError, TypeError, SyntaxError, OSError) as error:
+    except (CalamineError, TypeError, *DAMAGED_ZIP) as error:
         raise VowelscopeError(
             f"{file.name} is not a readable workbook, or has a password; save it again as XLSX or CSV."
         ) from error
@@ -60,7 +60,8 @@ def _reaches_far(file: UserFile) -> bool:
 
 def _held_sheets(file: UserFile) -> list[Sheet]:
     sheets = []
-    with CalamineWorkbook.from_filelike(io.BytesIO(file.content)) as book:
+    content = _with_short_gaps(file.content) if file.suffix == ".ods" else io.BytesIO(file.content)
+    with CalamineWorkbook.from_filelike(content) as book:
         for about in book.sheets_metadata:
             if about.visible != SheetVisibleEnum.Visible:
                 sheets.append(Sheet(about.name, [], hidden=True))
@@ -68,6 +69,18 @@ def _held_sheets(file: UserFile) -> list[Sheet]:
                 sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
                 sheets.append(Sheet(about.name, list(_rows(sheet.iter_rows() if sheet.height else ()))))
     return sheets
+
+
+def _with_short_gaps(ods: bytes) -> io.BytesIO:
+    """For the same reason. In this format, a million empty rows are one row and a count."""
+    shortened = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(ods)) as parts, zipfile.ZipFile(shortened, "w") as copy:
+        for name in ("mimetype", "META-INF/manifest.xml", "content.xml"):
+            with parts.open(name) as part:
+                text = part.read(4 * limits.TEXT_BYTES)
+            copy.writestr(name, re.sub(rb'rows-repeated="\d{5,}"', b'rows-repeated="9999"', text))
+    shortened.seek(0)
+    return shortened
 
 
 def _streamed_sheets(file: UserFile) -> list[Sheet]:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from vowelscope.inputs.tables import column_key, is_missing
 
@@ -12,6 +13,7 @@ _MISSING_WORDS = set(
 )
 
 
+@lru_cache(4096)
 def plain_number(cell: str) -> str:
     """A spreadsheet may save 12 as 12.0, 12,00, '12 or 1.2E+01. Anything else is returned as it is."""
     text = unicodedata.normalize("NFKC", cell).replace("−", "-").replace("–", "-").lstrip("'+")
@@ -20,6 +22,7 @@ def plain_number(cell: str) -> str:
     return cell
 
 
+@lru_cache(4096)
 def is_missing_code(cell: str) -> bool:
     """In a column where none of these could be a value: a score, a sex, a date or an answer."""
     return bool(_MISSING_CODE.fullmatch(plain_number(cell))) or column_key(cell) in _MISSING_WORDS

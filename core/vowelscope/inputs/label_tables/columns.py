@@ -7,10 +7,11 @@ from dataclasses import dataclass, replace
 from vowelscope.inputs.label_tables.cells import is_blank
 from vowelscope.inputs.label_tables.choices import NO_COLUMN, ROLES, SUM_OF_ITEMS, LabelChoices, LabelQuestionError
 from vowelscope.inputs.label_tables.phq import Phq, find_phq, mentions_phq
-from vowelscope.inputs.label_tables.titles import role_of, title_words
+from vowelscope.inputs.label_tables.titles import holds_ids, role_of, title_words
 from vowelscope.inputs.names import loose_id
 from vowelscope.inputs.tables import Table, column_key
 
+_NOT_NAMES = {"yes", "no", "y", "n", "true", "false", "patient", "participant", "control"}
 _QUALTRICS_TITLES = {"StartDate", "ResponseId", "RecordedDate"}
 
 type _Candidates = Mapping[str, Sequence[tuple[int, int]]]  # by role: the rank and position of each column
@@ -30,7 +31,8 @@ class Columns:
 
 def header_rating(cells: list[str], chosen: Collection[str] = ()) -> int:
     """How many kinds of column a row names. `chosen` are the keys of the columns that the user has named."""
-    if len(cells) < 2:
+    is_a_caption = len(cells) == 2 and cells[0].endswith(":") and not cells[1].endswith(":")  # "Date:" and a date
+    if len(cells) < 2 or is_a_caption:
         return 0
     kinds = {found[0] for cell in cells if (found := role_of(cell)) and found != ("sex", 2)}
     kinds |= {"phq" for cell in cells if mentions_phq(cell)}
@@ -43,7 +45,7 @@ def with_one_header(table: Table) -> tuple[Table, bool]:
     just_above = table.above[-1][1] if table.above else []
     if _is_import_row(rows[:1]) or _QUALTRICS_TITLES.intersection(just_above):
         names, questions = just_above or names, table.header
-    elif _is_import_row(rows[1:2]) or (rows and header_rating(rows[0][1]) > 1):
+    elif _is_import_row(rows[1:2]) or (rows and _spells_out(names, rows[0][1])):
         questions, rows = rows[0][1], rows[1:]
     if questions is None:
         return replace(table, header=_distinct(names, table)), False
@@ -85,6 +87,15 @@ def _distinct(titles: Sequence[str], table: Table) -> list[str]:
             title = f"column {index + 1}"
         distinct.append(title)
     return distinct
+
+
+def _spells_out(names: Sequence[str], cells: Sequence[str]) -> bool:
+    """Whether a row holds titles again, as `Participant ID` under `id`, or `Start Date` under `StartDate`."""
+    for name, cell in zip(names, cells, strict=False):
+        if name in _QUALTRICS_TITLES and column_key(name) == column_key(cell):
+            return True
+    ids = [cell for name, cell in zip(names, cells, strict=False) if holds_ids(name)]
+    return bool(ids) and all(map(holds_ids, ids)) and header_rating(list(cells)) > 1
 
 
 def _is_import_row(rows: Sequence[tuple[int, list[str]]]) -> bool:
@@ -131,6 +142,7 @@ def _id_column(table: Table, candidates: _Candidates, known_ids: Collection[str]
 def _person_column(table: Table, candidates: _Candidates, id_column: int) -> int | None:
     """A row's number is not a person, so `id` beside a file's name counts only if it repeats."""
     people = [(rank, index) for rank, index in candidates["person"] if index != id_column]
+    people = [(rank, index) for rank, index in people if not _is_yes_or_no(table.column(index))]
     if any(index == id_column for _, index in candidates["person"]):
         people = [(rank, index) for rank, index in people if rank == 0]
     if not people and any(index == id_column for _, index in candidates["file"]):
@@ -142,6 +154,12 @@ def _person_column(table: Table, candidates: _Candidates, id_column: int) -> int
     # Two columns that group the rows alike name the same people.
     unlike = [other for other in people if _grouping(table, other[1]) != _grouping(table, first[1])]
     return _best(table, "person", [first, *unlike])
+
+
+def _is_yes_or_no(cells: Sequence[str]) -> bool:
+    """A column named Patient may say whether someone is one."""
+    values = {column_key(cell) for cell in cells} - {""}
+    return values == {"0", "1"} or (bool(values) and values <= _NOT_NAMES)
 
 
 def _grouping(table: Table, index: int) -> list[int]:

@@ -30,6 +30,7 @@ _ANSWERS = {"notatall": 0, "severaldays": 1, "morethanhalfthedays": 2, "morethan
 _ITEM_MISSING_CODES = {"7", "8", "9"}
 _TOTAL_WORDS = {"total", "tot", "score", "sum", "sumscore", "totalscore", "overall", "raw", "result", "sc", "calc"}
 _HARMLESS_WORDS = {"depression", "scale", "questionnaire", "value", "points"}
+_RANGE_OF_NO_TOTAL = re.compile(r"\b0 ?[-–/] ?[134]\b|[≥>]")
 _NOT_A_SCORE = re.compile(
     r"binary|complete|date|time(?!point)|categ|class|group|level|band|change|delta|diff|function|version|cutoff|missing"
 )
@@ -145,7 +146,7 @@ def _item_number(words: list[str]) -> int | None:
     if "phq" not in words:
         return None
     rest = " ".join(words[words.index("phq") + 1 :])
-    numbered = re.fullmatch(r"(?:[89] ?)?(?:(?:q|i|item|question) )?0?([1-9])(?: [a-z ]+)?", rest)
+    numbered = re.fullmatch(r"(?:[89] ?)?(?:(?:s?q|i|item|question) )?0*([1-9])(?: [a-z ]+)?", rest)
     is_version = re.fullmatch(r"[2489] [a-z ]+", rest)  # as in PHQ-9 total
     lettered = re.fullmatch(r"(?:[189] )?([a-i])", rest)
     worded = next((number for number, wording in enumerate(_ITEM_WORDING, 1) if re.search(wording, rest)), None)
@@ -168,7 +169,8 @@ def _exceeds_an_item(cells: Sequence[str]) -> bool:
 def _find_total(table: Table, words: Sequence[list[str]], by_items: Phq) -> int | None:
     plain, qualified, unnamed, doubtful = [], [], [], []
     for index, own in enumerate(words):
-        if index in by_items.items.values() or role_of(table.header[index]):
+        title = table.header[index]
+        if index in by_items.items.values() or role_of(title) or _RANGE_OF_NO_TOTAL.search(title):
             continue
         rest = _beside_the_name(own)
         if rest is None:

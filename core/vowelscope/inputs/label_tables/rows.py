@@ -11,7 +11,7 @@ from vowelscope.inputs.label_tables.cells import is_blank, is_missing_code, plai
 from vowelscope.inputs.label_tables.choices import DATE_ORDERS, ROLES, LabelChoices, LabelQuestionError
 from vowelscope.inputs.label_tables.columns import Columns, find_columns, with_one_header
 from vowelscope.inputs.label_tables.phq import stated_score, sum_of_items, usable_sum
-from vowelscope.inputs.label_tables.titles import coded_words, is_bookkeeping, stated_day_first
+from vowelscope.inputs.label_tables.titles import coded_words, holds_ids, is_bookkeeping, stated_day_first
 from vowelscope.inputs.labels import GROUP_WORDS, SEX_WORDS, Labels
 from vowelscope.inputs.names import listed, loose_id
 from vowelscope.inputs.tables import Table, column_key, is_missing
@@ -89,11 +89,15 @@ def read_rows(table: Table, choices: LabelChoices, known_ids: Collection[str] = 
 
 
 def _without_summaries(table: Table, known_ids: Collection[str]) -> tuple[Table, list[str]]:
-    """Max may be a patient: a row that gives a sex or names a recording is no summary."""
-    rows, notices = [], []
+    """Max may be a patient: a row that gives a sex, names a recording or has another id is no summary."""
+    id_columns = [index for index, title in enumerate(table.header) if holds_ids(title)]
+    rows = []
+    notices = []
     for line, cells in table.rows:
         first = next(cell for cell in cells if cell)
-        if _SUMMARY_WORD.fullmatch(first) and loose_id(first) not in known_ids and not any(map(_sex_word, cells)):
+        has_id = any(cells[index] not in ("", first) for index in id_columns if index < len(cells))
+        looks_like_one = _SUMMARY_WORD.fullmatch(first) and not has_id
+        if looks_like_one and loose_id(first) not in known_ids and not any(map(_sex_word, cells)):
             notices.append(f"Line {line} ({first}) is a summary, and was not read.")
         else:
             rows.append((line, cells))

@@ -5,17 +5,23 @@ import unicodedata
 from functools import lru_cache
 
 _HINT = re.compile(r"\([^)]*\)|\[[^\]]*\]|\b0 ?(?:-|–|to) ?\d+\b|/ ?2[47]\b|\b\d ?= ?\w+|\b(?:m/f|f/m)\b")
+_TELLING_HINT = re.compile(r"phq|\b(item|question|s?q) ?\d|suicid")
+_LONGEST_TITLE = 300
 _FILLERS = {"what", "is", "are", "your", "you", "the", "of", "s", "please", "enter", "select"}
 _NUMBER = "(?:id|identifier|no|nr|num|number|code)"
-_SOMEONE = "(?:person|patient|pat|pt|subject|subj|sub|participant|part|ppt|speaker|client|respondent|case|proband)"
-_ABOUT_THEM = f"(?:{_SOMEONE}|demo?|demographics?|bio|biological|birth|legal|assigned|self|reported|at)*"
+_SOMEONE = "(?:person|patient|subject|subj|participant|ppt|speaker|client|respondent|proband)"
+_SOMEONE_IN_SHORT = "(?:pat|pt|sub|part|case)"  # on their own, these mean other things too
+_ABOUT_THEM = f"(?:{_SOMEONE}|pt|demo?|demographics?|bio|biological|birth|legal|assigned|self|reported|at)*"
 _VISIT = "(?:visit|session|interview|appointment|appt|encounter)"
 
 # For each role, patterns over a title's words run together; the most certain first.
 _PATTERNS = {
     "file": [f"(?:recording|rec|audio|sound|wav|file)+(?:{_NUMBER}|name|path)?"],
     "id": [f"id{_NUMBER}?", f"(?:study|research|unique|anon|trial)(?:{_SOMEONE})?{_NUMBER}+", "recordid|code"],
-    "person": [f"person{_NUMBER}*", f"(?:id)?{_SOMEONE}{_NUMBER}*|pid|sid|u?subjid|mrn|srcsubjectid"],
+    "person": [
+        f"person{_NUMBER}*",
+        f"(?:id)?{_SOMEONE}{_NUMBER}*|{_SOMEONE_IN_SHORT}{_NUMBER}+|pid|u?subjid|mrn|srcsubjectid",
+    ],
     "sex": [
         f"{_ABOUT_THEM}(?:sex|sexe|sexo|geschlecht){_ABOUT_THEM}(?:code|mf|gender)?",
         f"{_ABOUT_THEM}gender(?:identity|code|mf|sex)?|mf|fm|male(?:or)?female|female(?:or)?male",
@@ -38,10 +44,10 @@ _QUALTRICS_BOOKKEEPING = {"startdate", "enddate", "status", "progress", "finishe
 
 
 def title_words(title: str) -> list[str]:
-    """`PHQ9_TotalScore (0-27)` is phq, 9, total, score. A hint that names the questionnaire is kept."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", title)).casefold()
+    """`PHQ9_TotalScore (0-27)` is phq, 9, total, score. A hint that names the questionnaire or an item is kept."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", title[:_LONGEST_TITLE])).casefold()
     spaced = spaced.replace("patient health questionnaire", "phq")
-    bare = _HINT.sub(lambda hint: hint[0] if "phq" in hint[0] else " ", spaced)
+    bare = _HINT.sub(lambda hint: hint[0] if _TELLING_HINT.search(hint[0]) else " ", spaced)
     words = re.findall(r"phq|\d+|(?:(?!phq)[^\W\d_])+", bare if any(map(str.isalpha, bare)) else spaced)
     return [word for word in words if word not in _FILLERS]
 
@@ -55,6 +61,11 @@ def role_of(title: str) -> tuple[str, int] | None:
             if len(key) < 60 and re.fullmatch(pattern, key):
                 return role, rank
     return None
+
+
+def holds_ids(title: str) -> bool:
+    found = role_of(title)
+    return found is not None and found[0] in ("id", "file", "person")
 
 
 def is_bookkeeping(title: str, *, qualtrics: bool) -> bool:

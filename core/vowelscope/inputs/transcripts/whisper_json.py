@@ -23,13 +23,26 @@ def read_whisper(file: UserFile) -> Transcript:
         if isinstance(content, list):
             content = {"segments": content}
         segments = next(content[name] for name in _SEGMENT_LISTS if name in content)
-        turns = [Turn(*_times(segment), _speaker(segment), segment["text"].strip()) for segment in segments]
+        turns = [_turn(file, number, segment) for number, segment in enumerate(segments, 1)]
         words = _words(content, segments)
+    except json.JSONDecodeError as error:
+        raise VowelscopeError(f"Line {error.lineno} of {file.name} is not valid JSON; export it again.") from error
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError, StopIteration) as error:
         raise VowelscopeError(
             f"{file.name} is not Whisper's JSON; it needs `segments`, each with `start`, `end` and `text`."
         ) from error
     return Transcript(file.name, with_names_from_text([turn for turn in turns if turn.text]), words=words)
+
+
+def _turn(file: UserFile, number: int, segment: _Entry) -> Turn:
+    text = segment["text"] or ""
+    try:
+        start_s, end_s = _times(segment)
+    except (ValueError, LookupError, TypeError) as error:
+        raise VowelscopeError(
+            f"Segment {number} of {file.name} lacks a number as its start or end; give it both, or delete it."
+        ) from error
+    return Turn(start_s, end_s, _speaker(segment), text.strip())
 
 
 def _times(entry: _Entry) -> tuple[float, float]:

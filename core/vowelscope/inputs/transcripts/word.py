@@ -8,7 +8,7 @@ from docx.oxml.xmlchemy import BaseOxmlElement
 
 from vowelscope.common import limits
 from vowelscope.common.errors import VowelscopeError
-from vowelscope.inputs.files import UserFile
+from vowelscope.inputs.files import DAMAGED_ZIP, UserFile
 
 _SHOWN_RUNS = ".//w:r[not(ancestor::w:del or ancestor::w:moveFrom)]"  # with tracked changes accepted
 
@@ -21,7 +21,7 @@ def as_text_file(file: UserFile) -> UserFile:
         if unpacked > 4 * limits.TEXT_BYTES:
             raise VowelscopeError(f"{file.name} is too large for a transcript when unpacked; save it as plain text.")
         body = docx.Document(io.BytesIO(file.content)).element.body
-    except (zipfile.BadZipFile, LookupError, ValueError, SyntaxError, OSError) as error:
+    except DAMAGED_ZIP as error:
         raise VowelscopeError(
             f"{file.name} is not a readable Word file, or has a password; save it again as DOCX or plain text."
         ) from error
