@@ -21,8 +21,9 @@ _PASTED = re.compile(rf"(?:{_NAME}\s+(?:[-–|•]\s+)?)?{_STAMP}:?(?P<text>)") 
 _STAMP_FIRST = re.compile(rf"[(\[]?{_STAMP}[)\]]?(?:\s*[-–:|]\s|\s+|$)\s*(?P<text>.*)")
 _STAMP_IN_TEXT = re.compile(rf"[(\[#]{_TIME}(?:-\d)?[)\]#]|^{_TIME}\s+")
 _NOT_SAID = re.compile(
-    r"Transcribed by \S*otter\.ai|.{1,80} (?:started|stopped) transcription|\[?end of (?:\w+ )?(?:transcript|recording"
-    r"|interview|audio)\]?\.?",
+    r"(?:Transcribed|Transcript(?:ion)?(?: provided| generated)?) by .{1,60}"
+    r"|.{1,80} (?:started|stopped) transcription"
+    r"|\[?end of (?:\w+ )?(?:transcript|recording|interview|audio)\]?\.?",
     re.IGNORECASE,
 )
 _HEADING = re.compile(
