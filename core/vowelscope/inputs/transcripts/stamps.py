@@ -30,7 +30,7 @@ def timed_by_speech(transcript: Transcript, stretches: np.ndarray) -> Transcript
     for turn, start_s, next_start_s in zip(transcript.turns, starts, [*starts[1:], np.inf], strict=True):
         last_stretch = max(np.searchsorted(onsets, next_start_s) - 1, 0)
         turns.append(turn._replace(start_s=float(start_s), end_s=float(min(offsets[last_stretch], next_start_s))))
-    return replace(transcript, turns=turns, timed=True, stamped=False)
+    return replace(transcript, turns=turns, timed=True)
 
 
 def _clock_shift(stamps: np.ndarray, onsets: np.ndarray, end_s: float) -> float | None:

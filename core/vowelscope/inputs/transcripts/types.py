@@ -27,7 +27,7 @@ class Transcript:
     words: Mapping[str | None, Sequence[Span]] = field(default_factory=dict)  # by speaker, where the file has them
     phones: Mapping[str | None, Sequence[Span]] = field(default_factory=dict)
     edaic_layout: bool = False  # E-DAIC names no speakers, and its participant is whoever speaks most
-    stamped: bool = False  # not timed, but each turn has a rough start, perhaps by the clock on the wall
+    stamped: bool = False  # the file gives each turn only a rough start, perhaps by the clock on the wall
     notices: tuple[str, ...] = ()  # of what the file holds that was not read
 
 
