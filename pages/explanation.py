@@ -1,6 +1,7 @@
 import streamlit as st
 
 from vowelscope.dashboard.interview_panel import show_interview
+from vowelscope.dashboard.model_choice import choose_model, offer_scoring
 from vowelscope.dashboard.page import choose_recording, choose_size, open_page, require_recordings
 from vowelscope.dashboard.person_panel import choose_reference, downloads, show_what_is_missing
 from vowelscope.dashboard.player import show_view
@@ -15,16 +16,24 @@ workspace = open_page(
 require_recordings(workspace)
 if workspace.study.read_only:
     st.markdown(
-        "A published model listens to vowels and gives a depression score. Here you can hear what it reacts to, "
-        "see how someone speaks, and learn why the score should not be trusted."
+        "Feng & Chaspari's model listens to vowels and gives a depression score. Here it is retrained by their recipe: "
+        "hear what it reacts to, and learn why its score should not be trusted. "
+        "Switch to its control, with sex removed, or to a model of an effect that we planted in these voices."
     )
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
     analysis = workspace.analysis(choose_recording(workspace))
-    n = choose_size(list(analysis.scoring.scores), default_size(analysis))
-    reference = choose_reference(workspace, analysis)
-    st.space("stretch")
-    downloads(workspace, analysis, n, reference)
+    model = choose_model(workspace)
+    is_scored = model in [scoring.name for scoring in analysis.scorings]
+    if is_scored:
+        analysis = analysis.under(model)
+        n = choose_size(list(analysis.scoring.scores), default_size(analysis))
+        reference = choose_reference(workspace, analysis)
+        st.space("stretch")
+        downloads(workspace, analysis, n, reference)
+if not is_scored:
+    offer_scoring(workspace, model)
+    st.stop()
 
 with st.container():
     show_what_is_missing(workspace, analysis)

@@ -39,15 +39,18 @@ async function play(sound, turn, from, to, button) {
   source.connect(page.context.destination);
   source.onended = () => page.playing?.source === source && stop();
   source.start(0, Math.max(from, 0), (to || buffer.duration) - Math.max(from, 0));
-  page.playing = { source, button, turn, zero: page.context.currentTime - from };
+  page.playing = { source, button, turn, sound, zero: page.context.currentTime - from };
   button?.classList.add("playing");
   followPlayback(page.playing);
 }
 
 function followPlayback(playing) {
   if (page.playing && page.playing !== playing) return;
+  // Nothing plays on once its button has left the page. A what-if's also stops when it is folded away.
+  const { button, sound } = playing;
+  if (page.playing && button && !(sound.for_page ? button.isConnected : button.checkVisibility())) stop();
   for (const head of all(".playhead")) {
-    head.hidden = !page.playing || Number(head.dataset.of) !== playing.turn;
+    head.hidden = !page.playing || !sound.for_page || Number(head.dataset.of) !== playing.turn;
     head.style.left = `${(100 * (page.context.currentTime - playing.zero)) / head.dataset.seconds}%`;
     const scroller = head.closest(".scroller");
     const ahead = head.offsetLeft - scroller.scrollLeft;

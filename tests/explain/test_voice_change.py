@@ -4,7 +4,7 @@ import pytest
 from scipy.signal import lfilter, welch
 
 import vowelscope
-from vowelscope.audio.samples import RATE, gain_to_level
+from vowelscope.audio.samples import RATE, decode, gain_to_level
 from vowelscope.common.errors import VowelscopeError
 from vowelscope.explain.voice_change import LIMITS, VoiceChange, change_voice
 
@@ -75,5 +75,10 @@ def test_a_what_if_is_of_the_timelines_own_window(demo):
     answer = vowelscope.what_if(demo, "synthetic-m3", 10, last, pitch_range=0)
     assert answer.score_before == pytest.approx(windows.loc[last, "score"], abs=1e-6)
     assert answer.score_after != answer.score_before
-    with pytest.raises(VowelscopeError, match="No window of 10 starts"):
-        vowelscope.what_if(demo, "synthetic-m3", 10, last + 1, pitch_range=0)
+
+    late = vowelscope.what_if(demo, "synthetic-m3", 10, last + 8, pitch_range=0)
+    turns = demo.load("synthetic-m3").utterances["turn"].iloc[last + 8 :]
+    assert late.score_before == answer.score_before
+    assert len(decode(late.clip_before)) == sum(len(decode(clip)) for clip in demo.clips("synthetic-m3", turns))
+    with pytest.raises(VowelscopeError, match="has no utterance"):
+        vowelscope.what_if(demo, "synthetic-m3", 10, last + 10, pitch_range=0)

@@ -1,6 +1,5 @@
 """The timeline, the transcript and the chosen utterance."""
 
-import pandas as pd
 import streamlit as st
 
 from vowelscope.analysis.result import Analysis
@@ -12,35 +11,25 @@ from vowelscope.dashboard.what_if_panel import ask, show_what_if
 from vowelscope.dashboard.widgets import show_chart, takeaway, user_errors
 from vowelscope.dashboard.workspace import Workspace
 from vowelscope.study.store import Record
+from vowelscope.views.contributions import Contributions
 from vowelscope.views.interview import stored_contributions, timeline_view, transcript_view
 from vowelscope.views.sentences import about_interview
-from vowelscope.views.utterance import Attribution, attribution_by_class, utterance_view
+from vowelscope.views.utterance import Attribution, about_attribution, attribution_by_class, utterance_view
 
 _METHODS = ("Integrated Gradients", "Occlusion")
 _METHOD_HELP = (
-    "**Contribution** is how much an utterance moves the score, "
-    "compared with an average one. Integrated Gradients shares "
-    "the whole difference out; occlusion replaces one utterance at a time. "
-    "**Saliency** is the paper's measure of where "
-    "the vowel network is sensitive. It does not say what drove the score."
+    "**Contribution** is how much an utterance moves the score, compared with an average one. "
+    "Integrated Gradients shares the whole difference out; occlusion replaces one utterance at a time. "
+    "**Saliency** is the paper's measure of where the vowel network is sensitive. It does not say what drove the score."
 )
 
 
 def show_interview(workspace: Workspace, analysis: Analysis, n: int) -> None:
-    contributions = stored_contributions(analysis, n)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         with st.container():
             st.header("The interview", anchor=False)
             takeaway(about_interview(analysis, n))
-        if (
-            len(contributions)
-            and st.segmented_control("Contribution by", _METHODS, default=_METHODS[0], required=True, help=_METHOD_HELP)
-            == "Occlusion"
-        ):
-            with user_errors(), st.spinner("Occluding"):
-                contributions = workspace.cached(ask, "occlusion", analysis.id, n).set_index("utterance")[
-                    "contribution"
-                ]
+        contributions = _choose_contributions(workspace, analysis, n)
     sound = recording_sound(workspace.study, analysis.id) if analysis.has_audio else None
     show_view(timeline_view(analysis, n, contributions), "timeline", sound=sound)
     st.header("The utterance", anchor=False)
@@ -51,37 +40,56 @@ def show_interview(workspace: Workspace, analysis: Analysis, n: int) -> None:
         _show_utterance(workspace, workspace.record(analysis.id), analysis, n, contributions)
 
 
+def _choose_contributions(workspace: Workspace, analysis: Analysis, n: int) -> Contributions:
+    contributions = stored_contributions(analysis, n)
+    if not len(contributions):
+        return contributions
+    method = st.segmented_control("Contribution by", _METHODS, default=_METHODS[0], required=True, help=_METHOD_HELP)
+    if method == "Occlusion":
+        with user_errors(), st.spinner("Occluding"):
+            table = workspace.cached(ask, "occlusion", analysis.id, n, analysis.scoring.name)
+            contributions = Contributions.of(table)
+    return contributions
+
+
 @st.fragment
-def _show_utterance(workspace: Workspace, record: Record, analysis: Analysis, n: int, contributions: pd.Series) -> None:
-    strongest = int(contributions.abs().idxmax()) if len(contributions) else 0
-    index = view_state.recall("utterance", range(len(analysis.utterances)), strongest)
-    row, player = analysis.utterances.iloc[index], st.container()
-    explainable = analysis.has_audio and index in contributions.index
+def _show_utterance(
+    workspace: Workspace, record: Record, analysis: Analysis, n: int, contributions: Contributions
+) -> None:
+    first_shown = contributions.strongest(1) or contributions.strongest(-1) or 0
+    index = view_state.recall("utterance", range(len(analysis.utterances)), first_shown)
+    explainable = analysis.has_audio and index in contributions.values.index
+    # Every part keeps its place whether it is filled or not, so that nothing below it is drawn anew.
+    player = st.container()
+    controls = st.container(horizontal=True, vertical_alignment="center")
+    by_class = st.container()
+
     attribution = None
-    with st.container(horizontal=True, vertical_alignment="center"):
-        if st.toggle("Show what moves the score", disabled=not explainable, width="stretch") and explainable:
-            with user_errors(), player, st.spinner("Tracing the score through both networks"):
-                attribution = Attribution(*workspace.cached(ask, "time_frequency", analysis.id, n, index))
+    with controls:
+        traced = st.toggle("Show what moves the score", disabled=not explainable, width="stretch")
         show_annotation(workspace.study, record, analysis, index)
+    if traced and explainable:
+        with by_class, user_errors(), st.spinner("Tracing the score through both networks"):
+            traces = workspace.cached(ask, "time_frequency", analysis.id, n, index, analysis.scoring.name)
+            attribution = Attribution(*traces)
     with player, user_errors(stop=True):
-        clips = workspace.study.clips(record, [row["turn"]])
-        html = utterance_view(
-            analysis, index, contributions.get(index), decode(clips[0]) if clips else None, attribution
-        )
+        clips = workspace.study.clips(record, [analysis.utterances["turn"].iloc[index]])
+        html = utterance_view(analysis, index, contributions, decode(clips[0]) if clips else None, attribution)
         show_view(html, "utterance", selected=index, on_choice=lambda chosen: view_state.remember(utterance=chosen))
     if attribution:
-        _show_classes(attribution_by_class(analysis, index, attribution))
+        with by_class:
+            _show_classes(analysis, index, attribution, contributions)
     if analysis.has_audio and len(contributions):
         with st.expander("What if they had spoken differently?"):
-            show_what_if(workspace, analysis.id, n, index)
+            show_what_if(workspace, record, analysis, n, index)
 
 
-def _show_classes(by_class: pd.Series) -> None:
+def _show_classes(analysis: Analysis, index: int, attribution: Attribution, contributions: Contributions) -> None:
     from vowelscope.views.charts import signed_bars
 
-    names = {name: "outside vowels" if name == "none" else f"/{name}/" for name in by_class.index}
-    takeaway(
-        "Orange raises the score and blue lowers it, against a steady sound. "
-        f"The largest share is {names[by_class.abs().idxmax()]}."
-    )
-    show_chart(signed_bars(list(names.values()), by_class.tolist(), "Change in score"), "attribution-by-class")
+    by_class = attribution_by_class(analysis, index, attribution)
+    takeaway(about_attribution(attribution, by_class, contributions, index))
+    if not attribution.negligible:
+        bars = signed_bars(by_class.index, by_class.tolist(), "Change in score")
+        reach = max(contributions.reach, 1.05 * by_class.abs().max())  # the timeline's, so that little looks little
+        show_chart(bars.update_yaxes(range=[-reach, reach]), "attribution-by-class")

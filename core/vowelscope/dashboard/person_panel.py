@@ -15,13 +15,15 @@ from vowelscope.dashboard.workspace import Workspace
 from vowelscope.study import cohort
 from vowelscope.study.edits import set_labels
 from vowelscope.study.export import export_table, export_textgrid, to_csv
+from vowelscope.views.models import model_title
 
 _READERS = "Audiobook readers"
 
 
 def choose_reference(workspace: Workspace, analysis: Analysis) -> Reference:
     """The readers, or any group in the study that has enough other people of this sex."""
-    speakers, person = workspace.speakers, workspace.speakers.loc[analysis.id, "person"]
+    speakers = workspace.speakers
+    person = speakers.loc[analysis.id, "person"]
     peers = (speakers["sex"] == analysis.sex) & (speakers["person"] != person) & speakers["has_audio"]
     groups = {"this study": peers}
     for labels in cohort.groupings(speakers).values():
@@ -47,6 +49,8 @@ def downloads(workspace: Workspace, analysis: Analysis, n: int, reference: Refer
 
     download("Report", report, f"{analysis.id}-report.html")
     with st.popover("Tables"):
+        if analysis.scoring.name != workspace.study.models.chosen:
+            st.caption(f"These hold the scores of the study's own model: {model_title(workspace.study.models.chosen)}.")
         for name in ("utterances", "windows", "vowels", "words", "segments"):
             download(
                 f"{name.capitalize()} (CSV)",

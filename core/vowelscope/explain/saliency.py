@@ -35,7 +35,3 @@ def hear(network: VowelCNN, clip: np.ndarray) -> Heard:
         probabilities = network.classify(pyramid(cells[segment_frames(starts, len(mel))]))
     embedding = network.embed(pyramids[0].detach()).numpy()
     return Heard(embedding, float(saliency), starts, probabilities.numpy())
-
-
-def embed(network: VowelCNN, clip: np.ndarray) -> np.ndarray:
-    return network.encode(clip)

@@ -13,7 +13,7 @@ CONTROL = "sex-removed"
 PLANTED = "planted"  # the demo alone has it
 RELEASED = "released"  # the authors' own checkpoints, which are fetched when asked for
 BUNDLED = {PAPER: MODELS / PAPER, CONTROL: MODELS / CONTROL}  # they share the encoder in MODELS
-DEFAULT_MODEL = CONTROL
+DEFAULT_MODEL = PAPER
 RELEASED_ENCODER = "4d3381ae1726"  # the id of the one that made the embeddings that can be imported
 
 

@@ -21,7 +21,7 @@ _PRAAT_LIMIT_S = 20  # for one utterance
 class WhatIf(NamedTuple):
     score_before: float  # the window's, as the analysis has it
     score_after: float
-    clip_before: bytes  # the window's utterances, joined
+    clip_before: bytes  # the changed utterances, joined
     clip_after: bytes
 
 
@@ -58,7 +58,8 @@ def what_if(
         study: The study that holds the recording.
         recording: Its id.
         n: The window's size.
-        utterance: The row of `utterances` at which the window starts.
+        utterance: The row of `utterances` at which the window starts. Where fewer than n remain, only those are
+            changed, and the score is that of the last window, which holds them.
         pitch_semitones: From -12 to 12.
         pitch_range: A factor from 0, which is a monotone, to 3.
         tract_length: A factor from 0.7 to 1.4. Above 1 lowers the formants.
@@ -69,7 +70,7 @@ def what_if(
         The window's score and sound, before and after.
 
     Raises:
-        VowelscopeError: If a change is outside its limits, no window starts there, the recording has no audio, or
+        VowelscopeError: If a change is outside its limits, no utterance remains, the recording has no audio, or
             Praat could not change an utterance.
     """
     change = VoiceChange(pitch_semitones, pitch_range, tract_length, pace)
@@ -79,25 +80,24 @@ def what_if(
     analysis = scorer.analysis
     if not analysis.has_audio:
         raise VowelscopeError(f"{record.id} has no audio to change; choose a recording that has.")
-    starts = analysis.kept[: len(analysis.kept) - n + 1]
-    if utterance not in starts:
-        raise VowelscopeError(
-            f"No window of {n} starts at utterance {utterance} of {record.id}; "
-            f"give one from {starts[0]} to {starts[-1]} that is not excluded."
-        )
-    window = analysis.kept[analysis.kept >= utterance][:n]
+    chosen = analysis.kept[analysis.kept >= utterance][:n]
+    if utterance < 0 or not len(chosen):
+        raise VowelscopeError(f"{record.id} has no utterance {utterance}; give one from 0 to {analysis.kept[-1]}.")
+    window = analysis.kept[analysis.kept <= chosen[-1]][-n:]
 
-    before = [decode(clip) for clip in study.clips(record, analysis.utterances["turn"].iloc[window])]
+    before = [decode(clip) for clip in study.clips(record, analysis.utterances["turn"].iloc[chosen])]
     changed = start_each(change_voice, [(clip, change) for clip in before], limit_s=_PRAAT_LIMIT_S)
     after = [clip for clip in changed if clip is not None]
-    if len(after) < n:
+    if len(after) < len(before):
         raise VowelscopeError(
-            f"Praat could not change {n - len(after)} of these {n} utterances; try a smaller change, or another window."
+            f"Praat could not change {len(before) - len(after)} of these {len(before)} utterances; "
+            "try a smaller change, or another window."
         )
 
     # Stored sound may be compressed, and so embed a little differently. Only the change's own effect is added.
     spoken = analysis.embeddings[window]
-    effect = scorer.encode(after) - scorer.encode(before)
+    effect = np.zeros_like(spoken)
+    effect[-len(chosen) :] = scorer.encode(after) - scorer.encode(before)
     return WhatIf(
         score_before=scorer.window_score(spoken),
         score_after=scorer.window_score(spoken + effect),

@@ -1,5 +1,6 @@
 """The second level of an explanation: the timeline, the moments worth hearing, and the transcript."""
 
+from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
@@ -7,20 +8,23 @@ import pandas as pd
 
 from vowelscope.analysis.result import Analysis
 from vowelscope.views import palette
+from vowelscope.views.contributions import Contributions
 from vowelscope.views.markup import clock, render
 
+# In the units of the timeline's drawing, whose y runs downwards.
 _WIDTH = 1000
-_SCORE_TOP, _SCORE_BOTTOM, _CONTRIBUTION_ZERO, _CONTRIBUTION_HEIGHT, _SALIENCY_ZERO, _SALIENCY_HEIGHT = (
-    8,
-    80,
-    124,
-    30,
-    218,
-    52,
-)
+_HEIGHT = 220
+_SCORE_TOP = 8
+_SCORE_BOTTOM = 80
+_CONTRIBUTION_ZERO = 130
+_CONTRIBUTION_HEIGHT = 32
+_SALIENCY_ZERO = 218
+_SALIENCY_HEIGHT = 44
+
 _TICK_STEPS_S = (1, 2, 5, 10, 30, 60, 120, 300, 600, 1800)
+_MOST_TICKS = 9
 _LONG_ENOUGH_S = 1.0
-_ROUNDING_ERROR = 1e-6
+_FEWEST_PITCH_FRAMES = 40
 
 
 class Moment(NamedTuple):
@@ -31,117 +35,168 @@ class Moment(NamedTuple):
     text: str
 
 
-def stored_contributions(analysis: Analysis, n: int) -> pd.Series:
-    """Integrated Gradients, by utterance."""
-    rows = analysis.contributions[analysis.contributions["n"] == n]
-    values = rows["contribution"].to_numpy(float)
-    # A network that learnt nothing gives only rounding errors, which the charts would scale up.
-    return pd.Series(values * (np.abs(values).max(initial=0) > _ROUNDING_ERROR), rows["utterance"].to_numpy(int))
+class _Bar(NamedTuple):
+    """One utterance on the timeline. The last three are SVG paths."""
+
+    turn: int
+    excluded: bool
+    side: str
+    title: str
+    hit: str
+    contribution: str
+    saliency: str
 
 
-def moments(analysis: Analysis, contributions: pd.Series) -> list[Moment]:
+class _Line(NamedTuple):
+    """Of the transcript."""
+
+    start_s: float
+    turn: int
+    text: str
+    utterance: int | None = None  # None for another speaker's turn
+    excluded: bool = False
+    note: str = ""
+    ink: str = "transparent"
+
+    @property
+    def time(self) -> str:
+        return clock(self.start_s)
+
+
+def stored_contributions(analysis: Analysis, n: int) -> Contributions:
+    """By Integrated Gradients."""
+    return Contributions.of(analysis.contributions[analysis.contributions["n"] == n])
+
+
+def moments(analysis: Analysis, contributions: Contributions) -> list[Moment]:
     """Where the model reacted most, and where the voice itself is at its extremes."""
-    candidates = {
-        "raises the score most": contributions[contributions > 0],
-        "lowers the score most": -contributions[contributions < 0],
+    chosen = {
+        "raises the score most": contributions.strongest(1),
+        "lowers the score most": contributions.strongest(-1),
     }
     if analysis.has_audio:
-        sums = analysis.sums.iloc[analysis.kept]
-        long = sums[(sums["talk_s"] >= _LONG_ENOUGH_S) & (sums["semitone_count"] > 40)]
-        count = long["semitone_count"]
-        candidates["flattest melody"] = (long["semitones"] / count) ** 2 - long["semitone_squares"] / count
-        candidates["slowest speech"] = -long["syllables"] / long["talk_s"]
-        candidates["longest wait to answer"] = sums["latency_s"][sums["latency_count"] > 0]
-    found: list[Moment] = []
-    for reason, strength in candidates.items():
-        if len(strength):
-            row = analysis.utterances.iloc[index := int(strength.idxmax())]
-            same = next((at for at, moment in enumerate(found) if moment.utterance == index), None)
-            if same is None:
-                found.append(Moment(index, int(row["turn"]), clock(row["start_s"]), reason, row["text"]))
-            else:
-                found[same] = found[same]._replace(reason=f"{found[same].reason}; {reason}")
+        chosen |= _extremes_of_voice(analysis.sums.iloc[analysis.kept])
+    reasons = defaultdict(list)
+    for reason, index in chosen.items():
+        if index is not None:
+            reasons[index].append(reason)
+    found = []
+    for index, own in reasons.items():
+        row = analysis.utterances.iloc[index]
+        found.append(Moment(index, int(row["turn"]), clock(row["start_s"]), "; ".join(own), row["text"]))
     return found
 
 
-def timeline_view(analysis: Analysis, n: int, contributions: pd.Series, *, with_moments: bool = True) -> str:
-    utterances, scale = analysis.utterances, _WIDTH / analysis.duration_s
-    starts, ends = (utterances[column].to_numpy() * scale for column in ("start_s", "end_s"))
+def _extremes_of_voice(sums: pd.DataFrame) -> dict[str, int]:
+    long = sums[(sums["talk_s"] >= _LONG_ENOUGH_S) & (sums["semitone_count"] > _FEWEST_PITCH_FRAMES)]
+    mean_semitones = long["semitones"] / long["semitone_count"]
+    pitch_variance = long["semitone_squares"] / long["semitone_count"] - mean_semitones**2
+    strengths = {
+        "flattest melody": -pitch_variance,
+        "slowest speech": -long["syllables"] / long["talk_s"],
+        "longest wait to answer": sums["latency_s"][sums["latency_count"] > 0],
+    }
+    return {reason: int(strength.idxmax()) for reason, strength in strengths.items() if len(strength)}
+
+
+def timeline_view(analysis: Analysis, n: int, contributions: Contributions, *, with_moments: bool = True) -> str:
+    windows = analysis.windows[analysis.windows["n"] == n]
+    curve, ticks = _score_curve(windows, _WIDTH / analysis.duration_s)
+    if len(contributions):
+        reach = np.format_float_positional(contributions.reach, 6, trim="-")
+        ticks += [
+            (_CONTRIBUTION_ZERO - _CONTRIBUTION_HEIGHT, f"+{reach}"),
+            (_CONTRIBUTION_ZERO, "0"),
+            (_CONTRIBUTION_ZERO + _CONTRIBUTION_HEIGHT, f"−{reach}"),
+        ]
+    return render(
+        "timeline",
+        n=n,
+        bars=_bars(analysis, windows, contributions),
+        curve=curve,
+        ticks=ticks,
+        time_ticks=_time_ticks(analysis.duration_s),
+        caveat=contributions.caveat(),
+        moments=moments(analysis, contributions) if with_moments and analysis.has_audio else [],
+    )
+
+
+def _bars(analysis: Analysis, windows: pd.DataFrame, contributions: Contributions) -> list[_Bar]:
+    utterances = analysis.utterances
+    scale = _WIDTH / analysis.duration_s
+    starts = utterances["start_s"].to_numpy() * scale
+    ends = utterances["end_s"].to_numpy() * scale
     edges = np.concatenate([[0], (ends[:-1] + starts[1:]) / 2, [_WIDTH]])
-    signed = contributions.reindex(utterances.index, fill_value=0).to_numpy()
-    heights = _CONTRIBUTION_HEIGHT * _relative(signed), _SALIENCY_HEIGHT * _relative(utterances["saliency"].to_numpy())
+    signed = contributions.values.reindex(utterances.index, fill_value=0).to_numpy()
+    contribution_heights = _CONTRIBUTION_HEIGHT * signed / contributions.reach
+    saliency = utterances["saliency"].to_numpy()
+    saliency_heights = _SALIENCY_HEIGHT * saliency / (saliency.max() or 1)
+    score_from = dict(zip(windows["first"], windows["score"], strict=True))
 
     def bar(index: int, zero: int, height: float) -> str:
-        return f"M{starts[index]:.1f} {zero}v{-height:.1f}h{max(ends[index] - starts[index], 0.8):.1f}V{zero}z"
+        width = max(ends[index] - starts[index], 0.8)
+        return f"M{starts[index]:.1f} {zero}v{-height:.1f}h{width:.1f}V{zero}z"
 
-    bars = [
-        {
-            "turn": row.turn,
-            "excluded": row.excluded,
-            "side": "raises" if signed[i] > 0 else "lowers",
-            "title": f"{clock(row.start_s)} {row.text}\ncontribution {signed[i]:+.4f}, saliency {row.saliency:.1f}",
-            "hit": f"M{edges[i]:.1f} 0H{edges[i + 1]:.1f}V220H{edges[i]:.1f}z",
-            "contribution": bar(i, _CONTRIBUTION_ZERO, heights[0][i]),
-            "saliency": bar(i, _SALIENCY_ZERO, heights[1][i]),
-        }
-        for i, row in enumerate(utterances.itertuples())
-    ]
-    step = next((s for s in _TICK_STEPS_S if analysis.duration_s / s <= 9), _TICK_STEPS_S[-1])
-    time_ticks = [
-        (round(100 * s / analysis.duration_s, 2), clock(s) if s else "0:00 min")
-        for s in range(0, int(0.98 * analysis.duration_s) + 1, step)
-    ]
-    curve, score_ticks = _score_curve(analysis.windows[analysis.windows["n"] == n], scale)
-    worth_hearing = moments(analysis, contributions) if with_moments and analysis.has_audio else []
-    return render(
-        "timeline", n=n, bars=bars, curve=curve, score_ticks=score_ticks, time_ticks=time_ticks, moments=worth_hearing
-    )
+    bars = []
+    for index, row in enumerate(utterances.itertuples()):
+        facts = [contributions.describe(index), f"saliency {row.saliency:.1f}"]
+        if index in score_from:
+            facts.append(f"the window from here scores {score_from[index]:.3f}")
+        one = _Bar(
+            turn=row.turn,
+            excluded=row.excluded,
+            side=_side(contributions, index),
+            title=f"{clock(row.start_s)} {row.text}\n{'; '.join(filter(None, facts))}",
+            hit=f"M{edges[index]:.1f} 0H{edges[index + 1]:.1f}V{_HEIGHT}H{edges[index]:.1f}z",
+            contribution=bar(index, _CONTRIBUTION_ZERO, contribution_heights[index]),
+            saliency=bar(index, _SALIENCY_ZERO, saliency_heights[index]),
+        )
+        bars.append(one)
+    return bars
 
 
-def transcript_view(analysis: Analysis, contributions: pd.Series) -> str:
-    strengths = _relative(contributions.reindex(analysis.utterances.index, fill_value=0).to_numpy())
-    rows = [
-        {
-            "turn": row.turn,
-            "utterance": index,
-            "start_s": row.start_s,
-            "excluded": row.excluded,
-            "note": row.note,
-            "text": row.text or f"{row.end_s - row.start_s:.1f} s of speech",
-            "ink": palette.translucent(
-                palette.RAISES if strength > 0 else palette.LOWERS, round(abs(strength) ** 0.7, 2)
-            ),
-        }
-        for index, (row, strength) in enumerate(zip(analysis.utterances.itertuples(), strengths, strict=True))
-    ]
-    others = analysis.turns[analysis.turns["speaker"] != analysis.participant]
-    rows += [
-        {
-            "turn": t.Index,
-            "utterance": None,
-            "start_s": t.start_s,
-            "text": f"{t.speaker}: {t.text}" if t.text else f"{t.speaker} speaks",
-        }
-        for t in others.itertuples()
-    ]
-    return render(
-        "transcript",
-        turns=[row | {"time": clock(row["start_s"])} for row in sorted(rows, key=lambda row: row["start_s"])],
-    )
+def _side(contributions: Contributions, index: int) -> str:
+    if not contributions.is_firm(index):
+        return "unsure"
+    return "raises" if contributions.values[index] > 0 else "lowers"
 
 
-def _relative(values: np.ndarray) -> np.ndarray:
-    return values / max(np.abs(values).max(), _ROUNDING_ERROR)
+def _time_ticks(duration_s: float) -> list[tuple[float, str]]:
+    """Each as a percentage of the width, and a label."""
+    step = next((step for step in _TICK_STEPS_S if duration_s / step <= _MOST_TICKS), _TICK_STEPS_S[-1])
+    times_s = range(0, int(0.98 * duration_s) + 1, step)
+    return [(round(100 * time_s / duration_s, 2), clock(time_s) if time_s else "0:00 min") for time_s in times_s]
 
 
 def _score_curve(windows: pd.DataFrame, scale: float) -> tuple[str, list[tuple[float, str]]]:
-    """Each window is drawn at its middle, on an axis that is centred on 0.5."""
+    """Each window is drawn at its middle. The axis is always the score's whole range, so nothing is magnified."""
     if windows.empty:
         return "", []
-    reach = min(0.5, np.ceil(10 * (windows["score"] - 0.5).abs().max() + 1e-9) / 10)
 
     def height(score: float) -> float:
-        return round(_SCORE_BOTTOM - (_SCORE_BOTTOM - _SCORE_TOP) * (score - 0.5 + reach) / (2 * reach), 1)
+        return round(_SCORE_BOTTOM - (_SCORE_BOTTOM - _SCORE_TOP) * score, 1)
 
-    points = [f"{(w.start_s + w.end_s) / 2 * scale:.1f} {height(w.score)}" for w in windows.itertuples()]
-    return f"M{'L'.join(points)}h0.1", [(height(score), f"{score:.1f}") for score in (0.5 - reach, 0.5, 0.5 + reach)]
+    middles = (windows["start_s"] + windows["end_s"]) / 2 * scale
+    points = [f"{x:.1f} {height(score)}" for x, score in zip(middles, windows["score"], strict=True)]
+    return f"M{'L'.join(points)}h0.1", [(height(score), f"{score:g}") for score in (0, 0.5, 1)]
+
+
+def transcript_view(analysis: Analysis, contributions: Contributions) -> str:
+    reach = contributions.reach
+    lines = []
+    for index, row in enumerate(analysis.utterances.itertuples()):
+        text = row.text or f"{row.end_s - row.start_s:.1f} s of speech"
+        line = _Line(row.start_s, row.turn, text, index, row.excluded, row.note)
+        if contributions.is_firm(index):
+            line = line._replace(ink=_ink(contributions.values[index] / reach))
+        lines.append(line)
+    for turn in analysis.turns[analysis.turns["speaker"] != analysis.participant].itertuples():
+        text = f"{turn.speaker}: {turn.text}" if turn.text else f"{turn.speaker} speaks"
+        lines.append(_Line(turn.start_s, turn.Index, text))
+    return render("transcript", turns=sorted(lines, key=lambda line: line.start_s))
+
+
+def _ink(strength: float) -> str:
+    """From -1 to 1."""
+    colour = palette.RAISES if strength > 0 else palette.LOWERS
+    return palette.translucent(colour, round(abs(strength) ** 0.7, 2))

@@ -18,28 +18,36 @@ SYNTHETIC = (
 )
 
 
+_HABITS = {
+    "speaking_rate": "say about {:.1f} syllables a second",
+    "pause_s": "pause for {:.1f} s at a time",
+    "latency_s": "answer after {:.1f} s",
+}
+_STEADY = 0.05  # windows whose scores span less than this have no peak worth naming
+
+
 def listed(items: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
 
 
 def about_person(analysis: Analysis, reference: Reference) -> list[str]:
-    summary = analysis.summary()
-    values, seconds, count = summary["markers"], summary["speech_s"], summary["utterances"]
+    seconds = analysis.speech_s
     spoken = f"{seconds / 60:.1f} minutes" if seconds >= 90 else f"{seconds:.0f} seconds"
-    sentences = [f"This person spoke for {spoken}, in {count} utterance{'s' * (count != 1)}."]
-    habits = {
-        "speaking_rate": "say about {:.1f} syllables a second",
-        "pause_s": "pause for {:.1f} s at a time",
-        "latency_s": "answer after {:.1f} s",
-    }
-    if found := [phrase.format(values[name]) for name, phrase in habits.items() if values[name] is not None]:
-        sentences.append(f"They {listed(found)}.")
-    compared = {name: limits.quantiles for name, limits in reference.ranges.items() if values[name] is not None}
-    outside = [
-        MEASURES[name].describe(more=values[name] > q[-1])
-        for name, q in compared.items()
-        if max(q[0] - values[name], values[name] - q[-1]) > analysis.measures[name].margin
-    ]
+    counted = "1 utterance" if len(analysis.kept) == 1 else f"{len(analysis.kept)} utterances"
+    sentences = [f"This person spoke for {spoken}, in {counted}."]
+
+    values = {name: measure.value for name, measure in analysis.measures.items() if measure.value is not None}
+    habits = [phrase.format(values[name]) for name, phrase in _HABITS.items() if name in values]
+    if habits:
+        sentences.append(f"They {listed(habits)}.")
+
+    compared = [name for name in reference.ranges if name in values]
+    outside = []
+    for name in compared:
+        low, *_, high = reference.ranges[name].quantiles
+        margin = analysis.measures[name].margin
+        if not low - margin <= values[name] <= high + margin:
+            outside.append(MEASURES[name].describe(more=values[name] > high))
     if outside:
         sentences.append(f"Compared with most {reference.name}, they have {listed(outside)}.")
     elif compared:
@@ -51,11 +59,12 @@ def about_interview(analysis: Analysis, n: int) -> str:
     windows = analysis.windows[analysis.windows["n"] == n]
     if windows.empty:
         return f"There is no score for windows of {n} utterances, so the timeline shows only saliency."
-    top, scores = windows.loc[windows["score"].idxmax()], windows["score"]
-    return (
-        f"The score moves between {scores.min():.2f} and {scores.max():.2f}, "
-        f"and is highest from {clock(top['start_s'])} to {clock(top['end_s'])}."
-    )
+    scores = windows["score"]
+    extent = f"between {scores.min():.2f} and {scores.max():.2f}"
+    if scores.max() - scores.min() < _STEADY:
+        return f"The score hardly moves: it stays {extent}."
+    top = windows.loc[scores.idxmax()]
+    return f"The score moves {extent}, and is highest from {clock(top['start_s'])} to {clock(top['end_s'])}."
 
 
 def about_visit(changes: pd.DataFrame, recording: str) -> str | None:
