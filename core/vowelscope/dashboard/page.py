@@ -12,6 +12,7 @@ from vowelscope.dashboard.streamlit_changes import HAS_RUN
 from vowelscope.dashboard.visitors import visitor_workspace
 from vowelscope.dashboard.widgets import user_errors
 from vowelscope.dashboard.workspace import Workspace, shared_workspace
+from vowelscope.study.store import Study
 from vowelscope.views.sentences import SYNTHETIC
 
 _STYLE = """<style>
@@ -28,7 +29,7 @@ def open_page(title: str, question: str, *, shows_speakers: bool = True) -> Work
     own = own_workspace()
     with user_errors(stop=True):
         own.refresh()
-        default = "own" if hosting.study or not own.speakers.empty else "demo"
+        default = "own" if hosting.study or own.cached(Study.ids) else "demo"
     with st.container(horizontal=True, vertical_alignment="center"):
         st.title(title, anchor=False)
         names = {"demo": "Demo", "own": "My uploads" if own.visitor else "My study"}
@@ -49,6 +50,9 @@ def own_workspace() -> Workspace:
 
 
 def require_recordings(workspace: Workspace) -> None:
+    if workspace.speakers.empty and workspace.cached(Study.ids):
+        st.info("No recording has measures yet: choose a voice above.")
+        st.stop()
     if workspace.speakers.empty:
         st.info("This study has no recordings yet. Add one, or switch to the demo above.")
         st.page_link("pages/speakers.py", label="Add a recording", icon=":material/add:")
