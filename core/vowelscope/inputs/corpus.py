@@ -88,22 +88,16 @@ def survey(paths: Sequence[Path], scratch: Path, *, transcript: Path | None = No
     recordings = list(dict.fromkeys(finder.recordings))
     beside = _files_beside([path for path in recordings if path in given])
     texts = list(dict.fromkeys([*finder.texts, *beside]))
-    sources = _pair(recordings, texts)
-    # A lone recording may share its name with its label table; in a corpus, looking into each file costs too much.
-    spare = set(_unpaired(finder.texts, sources))
-    suspects = [path for path in dict.fromkeys(finder.texts) if path in spare or len(sources) == 1]
-    tables = [path for path in suspects if _is_label_table(path, beyond_doubt=path not in spare)]
+    tables = _label_tables(finder.texts, _pair(recordings, texts))
     texts = [path for path in texts if path not in tables]
     sources = _pair(recordings, texts)
-    if transcript and len(sources) > 1:
-        raise VowelscopeError(
-            "One transcript cannot serve several recordings; put each beside its audio, with the same name."
-        )
-    named = [path for path in texts if path in given and path.suffix.lower() in TRANSCRIPT_SUFFIXES]
-    if len(sources) == 1 and (transcript or (len(named) == 1 and named[0] != sources[0].covarep)):
-        sources = [replace(sources[0], transcript=transcript or named[0])]  # these two need not share a name
     if transcript:
+        sources = _with_transcript(sources, transcript)
         texts = [path for path in texts if path not in beside]
+    else:
+        named = [path for path in texts if path in given and path.suffix.lower() in TRANSCRIPT_SUFFIXES]
+        if len(sources) == len(named) == 1 and named[0] != sources[0].covarep:
+            sources = _with_transcript(sources, named[0])  # these two need not share a name
     if not sources and not finder.problems and paths:
         finder.problems.append(
             VowelscopeError(f"{paths[0].name} is not a recording; add the audio file, such as a WAV, MP3 or M4A.")
@@ -111,6 +105,21 @@ def survey(paths: Sequence[Path], scratch: Path, *, transcript: Path | None = No
     ids = {exact_id(source.audio.name) for source in sources}
     unused = [_why_unused(path, ids) for path in _unpaired(texts, sources)]
     return Corpus(sources, tables, unused + finder.unread, finder.problems)
+
+
+def _label_tables(texts: Sequence[Path], sources: Sequence[Source]) -> list[Path]:
+    """A lone recording may share its name with its table; in a corpus, looking into each transcript costs too much."""
+    spare = set(_unpaired(texts, sources))
+    suspects = [path for path in dict.fromkeys(texts) if path in spare or len(sources) == 1]
+    return [path for path in suspects if _is_label_table(path, beyond_doubt=path not in spare)]
+
+
+def _with_transcript(sources: Sequence[Source], transcript: Path) -> list[Source]:
+    if len(sources) > 1:
+        raise VowelscopeError(
+            "One transcript cannot serve several recordings; put each beside its audio, with the same name."
+        )
+    return [replace(source, transcript=transcript) for source in sources]
 
 
 @contextmanager

@@ -22,7 +22,8 @@ def repair(recording: str, transcript: Transcript, audio: Audio) -> tuple[Transc
     turns = transcript.turns
     if not transcript.timed or not any(turn.speaker == "Ellie" for turn in turns):
         return transcript, []
-    if shift := _TRANSCRIPT_EARLY_BY_S.get(recording):
+    if recording in _TRANSCRIPT_EARLY_BY_S:
+        shift = _TRANSCRIPT_EARLY_BY_S[recording]
         moved = [turn._replace(start_s=turn.start_s + shift, end_s=turn.end_s + shift) for turn in turns]
         levels = frame_levels_db(audio.mixed(), frame_s=0.1)
         if _level_during(moved, levels) > _level_during(turns, levels):

@@ -76,7 +76,8 @@ def match_visits(rows: Iterable[LabelRow], visits: Sequence[Visit], prefer: Sequ
 
 def keys_of_names(names: Iterable[str], keys: Iterable[str]) -> dict[str, str]:
     """The rows' key for each name. An id as it is written comes first; 7 is 007 only where it can be nothing else."""
-    names, keys = list(names), set(keys)
+    names = list(names)
+    keys = set(keys)
     key_of = {name: exact_id(name) for name in names if exact_id(name) in keys}
     spare_names = _grouped((loose_id(name), name) for name in names if name not in key_of)
     spare_keys = _grouped((loose_id(key), key) for key in keys - set(key_of.values()))

@@ -119,7 +119,8 @@ def _rating(choices: LabelChoices) -> HeaderRating:
 
 
 def _read(files: Sequence[UserFile], choices: LabelChoices, ids: set[str]) -> tuple[list[LabelTable], list[str]]:
-    tables, notices = [], []
+    tables = []
+    notices = []
     for file in files:
         sheets, unread = read_tables(file, _rating(choices))
         unread += [f"{sheet.name} has no rows." for sheet in sheets if not sheet.rows]

@@ -80,7 +80,8 @@ def read_tables(file: UserFile, rating: HeaderRating) -> tuple[list[Table], list
         table = _from_text(file, rating)
         return [table] if table else [], []
     sheets = [sheet for sheet in read_sheets(file) if sheet.rows or sheet.hidden]
-    tables, notices = [], []
+    tables = []
+    notices = []
     for sheet in sheets:
         name = f"{file.name} (sheet {sheet.name})" if len(sheets) > 1 else file.name
         rows, strays = _without_strays(sheet.rows)

@@ -23,9 +23,10 @@ def seconds(text: str) -> float | None:
     if "," in text and "." in text:  # the first of the two groups thousands
         text = text.replace("," if text.index(",") < text.index(".") else ".", "")
     text = text.replace(",", ".")
-    if match := _CLOCK.fullmatch(text) or (_WITH_UNITS.fullmatch(text) if text else None):
-        return sum(float(part or 0) * unit for part, unit in zip(match.groups(), (3600, 60, 1, 0.001), strict=False))
-    return None
+    match = _CLOCK.fullmatch(text) or _WITH_UNITS.fullmatch(text)
+    if not text or match is None:
+        return None
+    return sum(float(part or 0) * unit for part, unit in zip(match.groups(), (3600, 60, 1, 0.001), strict=False))
 
 
 def day_comes_first(dates: Iterable[str], *, stated: bool | None = None) -> bool | None:

@@ -98,7 +98,8 @@ def read_intake(
     if intake.tables_were_found:
         rows, problems = _from_found_tables(intake.tables, matched)
     else:
-        rows, problems = matched(intake.tables), []
+        rows = matched(intake.tables)
+        problems = []
     return BatchReading(list(intake.folders), rows.reading, intake.unused, problems), rows
 
 

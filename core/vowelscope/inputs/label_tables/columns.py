@@ -41,12 +41,16 @@ def header_rating(cells: list[str], chosen: Collection[str] = ()) -> int:
 
 def with_one_header(table: Table) -> tuple[Table, bool]:
     """Qualtrics puts each column's name, its question and an import code above the data. Also: whether it did."""
-    names, questions, rows = table.header, None, table.rows
+    names = table.header
+    questions = None
+    rows = table.rows
     just_above = table.above[-1][1] if table.above else []
     if _is_import_row(rows[:1]) or _QUALTRICS_TITLES.intersection(just_above):
-        names, questions = just_above or names, table.header
+        names = just_above or names
+        questions = table.header
     elif _is_import_row(rows[1:2]) or (rows and _spells_out(names, rows[0][1])):
-        questions, rows = rows[0][1], rows[1:]
+        questions = rows[0][1]
+        rows = rows[1:]
     if questions is None:
         return replace(table, header=_distinct(names, table)), False
     titles = []

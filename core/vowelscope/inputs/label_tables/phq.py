@@ -167,7 +167,10 @@ def _exceeds_an_item(cells: Sequence[str]) -> bool:
 
 
 def _find_total(table: Table, words: Sequence[list[str]], by_items: Phq) -> int | None:
-    plain, qualified, unnamed, doubtful = [], [], [], []
+    plain = []  # PHQ-9 total
+    qualified = []  # PHQ-9 at baseline
+    doubtful = []  # the same, but with values that an item could have
+    unnamed = []  # Total
     for index, own in enumerate(words):
         title = table.header[index]
         if index in by_items.items.values() or role_of(title) or _RANGE_OF_NO_TOTAL.search(title):
@@ -181,7 +184,7 @@ def _find_total(table: Table, words: Sequence[list[str]], by_items: Phq) -> int 
         elif _NOT_A_SCORE.search("".join(rest)) or not _holds_numbers(table.column(index)):
             continue
         elif _exceeds_an_item(table.column(index)) and not any(word.isdecimal() for word in rest[:1]):
-            qualified.append(index)  # such as PHQ-9 at baseline
+            qualified.append(index)
         else:
             doubtful.append(index)
     if plain or (len(qualified) == 1 and not doubtful):

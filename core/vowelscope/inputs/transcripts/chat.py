@@ -21,7 +21,8 @@ def read_chat(file: UserFile) -> Transcript:
         raise VowelscopeError(f"{file.name} is not readable CHAT; check it with CLAN, and save it again.") from error
     roles = Counter(person.role for person in chat.participants())
     name_of = {person.code: person.role for person in chat.participants() if person.role and roles[person.role] == 1}
-    timed, every = [], []
+    timed = []
+    every = []
     for utterance in chat.utterances():
         words = _plain(utterance.audible or "")
         if utterance.participant is None or not any(map(str.isalpha, words)):
