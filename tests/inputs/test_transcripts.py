@@ -99,7 +99,11 @@ def read(tmp_path, name, content):
 
 def test_each_voice_in_a_cue_keeps_its_words(tmp_path):
     cues = "WEBVTT\n\n00:01,000 --> 00:04,000\n<v Ann>so</v>\n<v.loud Bo>well</v> <v Bo>yes &amp;lt;\n"
-    assert read(tmp_path, "a.vtt", cues).turns == [Turn(1, 4, "Ann", "so"), Turn(1, 4, "Bo", "well yes &lt;")]
+    assert read(tmp_path, "a.vtt", cues).turns == [
+        Turn(1, 4, "Ann", "so"),
+        Turn(1, 4, "Bo", "well"),
+        Turn(1, 4, "Bo", "yes &lt;"),
+    ]
 
 
 def _token(text, start, end):

@@ -45,13 +45,11 @@ def _unreadable_cue(file: UserFile, line: int) -> VowelscopeError:
 
 
 def _voices(cue: webvtt.Caption) -> list[Turn]:
-    """A turn for each voice in the cue. All have the cue's times: the file does not say where one voice ends."""
+    """A turn for each voice tag in the cue. All have the cue's times: the file does not say where one voice ends."""
     turns: list[Turn] = []
     for part in _BEFORE_A_VOICE.split(cue.raw_text):
         span = webvtt.Caption(cue.start, cue.end, part.strip())
-        if turns and turns[-1].speaker == span.voice:
-            turns[-1] = turns[-1]._replace(text=f"{turns[-1].text} {span.text}")
-        elif any(map(str.isalnum, span.text)):
+        if any(map(str.isalnum, span.text)):
             turns.append(Turn(cue.start_in_milliseconds / 1000, cue.end_in_milliseconds / 1000, span.voice, span.text))
     return turns
 
