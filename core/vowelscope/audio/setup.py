@@ -15,6 +15,8 @@ _MOST_FRAMES = 9000
 _FEWEST_FRAMES = 100
 _SPEECH_RANGE_DB = 15  # frames this close to the loud vowels are surely speech
 _FALL_FRAMES = 3
+_REACH_FRAMES = 10  # further from any speech lies the middle of a pause
+_FEWEST_PAUSE_FRAMES = 40
 _BANDWIDTH_RANGE_DB = 35
 
 
@@ -26,6 +28,7 @@ class Setup:
     bandwidth_hz: float  # up to which there is sound; a telephone or a codec lowers it
     fall_db: float  # how far the level can fall in 60 ms; a room's echo slows that
     spread_db: float  # between loud and middling speech; gain control narrows it
+    swell_db: float | None = None  # of the background in the pauses, where gain control turns itself up
 
     @property
     def signal_to_noise_db(self) -> float:
@@ -55,6 +58,7 @@ def describe_setup(clips: Sequence[np.ndarray]) -> Setup | None:
         bandwidth_hz=_bandwidth_hz(power.mean(0)),
         fall_db=_rounded(np.percentile(falls, 98)),
         spread_db=_rounded(loud_db - np.median(levels[is_speech])),
+        swell_db=_swell_db(levels, is_speech),
     )
 
 
@@ -70,6 +74,15 @@ def _bands_db(power: np.ndarray) -> tuple[float, ...]:
     bands = [power[:, (low <= _HERTZ) & (high > _HERTZ)].sum(1) for low, high in pairwise(BAND_EDGES_HZ)]
     levels = _decibels(np.array(bands)).mean(1)
     return tuple(map(_rounded, levels - levels.mean()))
+
+
+def _swell_db(levels: np.ndarray, is_speech: np.ndarray) -> float | None:
+    """None where the utterances hold too few pauses. The lower quartile leaves out the breaths."""
+    near_speech = np.convolve(is_speech, np.ones(2 * _REACH_FRAMES + 1), "same") > 0
+    in_pauses = levels[~near_speech]
+    if len(in_pauses) < _FEWEST_PAUSE_FRAMES:
+        return None
+    return _rounded(np.percentile(in_pauses, 25) - np.percentile(levels, 2))
 
 
 def _bandwidth_hz(spectrum: np.ndarray) -> float:

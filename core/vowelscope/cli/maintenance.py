@@ -14,7 +14,7 @@ from vowelscope.cli.common import PATH, progress_bar
 )
 @click.option("--keep", type=click.Choice(["vowel", "voice"]), multiple=True, help="Leave this network as it is.")
 def rebuild(what: str, data: Path, keep: tuple[str, ...]) -> None:
-    """For maintainers: rebuild models/, the reference ranges or the demo."""
+    """For maintainers: rebuild models/, the readers' ranges and variation, or the demo."""
     with progress_bar() as progress:
         if what == "models":
             from vowelscope.common.locations import MODELS

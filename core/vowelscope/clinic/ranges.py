@@ -50,7 +50,7 @@ def ranges_of(recordings: pd.DataFrame) -> dict[str, Range]:
 
 @cache
 def reference_data() -> dict[str, Any]:
-    """By sex: `ranges` of the measures, and the mean F1 and F2 of the `vowels`."""
+    """By sex, the `ranges` of the measures and the mean F1 and F2 of the `vowels`; and each measure's `variation`."""
     return json.loads(RANGES_FILE.read_bytes())
 
 

@@ -1,55 +1,87 @@
-"""What changed between one person's visits."""
+"""What changed between one person's visits, as a table."""
 
-from collections.abc import Mapping
-from typing import Any
-
-import numpy as np
 import pandas as pd
 
-from vowelscope.common.errors import VowelscopeError
-from vowelscope.measures.definitions import MEASURES, RATE_MEASURES
-from vowelscope.study import cohort
+from vowelscope.clinic.changes import IN_ORDER, Change, NotCompared, from_baseline, from_previous, trend
+from vowelscope.clinic.series import Series, Visit, load_series
 from vowelscope.study.store import Study
 
-# Standard errors. Ten measures are compared at each visit, and each error is itself an estimate.
-BEYOND_VARIATION = 3.0
-_MELODY_SHARE_OF_JITTER = 0.4
-_COLUMNS = ["id", "date", "measure", "value", "error", "previous", "change", "marked"]
+_COLUMNS = {
+    "id": "str",
+    "date": "str",
+    "measure": "str",
+    "value": float,
+    "error": float,
+    "previous": "str",
+    "change": float,
+    "marked": bool,
+    "baseline": "str",
+    "change_from_baseline": float,
+    "marked_from_baseline": bool,
+    "not_compared": "str",
+    "baseline_value": float,
+    "margin_from_baseline": float,
+    "smallest_believable": float,
+    "trend": float,
+    "marked_trend": bool,
+}
+_UNMARKED = {name: False for name, kind in _COLUMNS.items() if kind is bool}
 
 
 def visit_changes(study: Study, person: str) -> pd.DataFrame:
-    """A row per visit and measure; `marked` where the change since the visit before exceeds the variation within
-    both.
+    """Each visit of a person against the visit before, against their baseline, and as a trend.
+
+    Args:
+        study: The study that holds them.
+        person: Their code, in upper or lower case.
+
+    Returns:
+        A row per measure and visit; docs/visits.md lists the columns. A change is marked where it is beyond what
+        varies in someone who has not changed. Where it could not be judged, `not_compared` says why.
+
+    Raises:
+        VowelscopeError: If the study has no such person.
     """
-    visits = visits_of(cohort.speakers(study), person)
-    if visits.empty:
-        raise VowelscopeError(f"The study has no person {person}; `vowelscope export speakers` lists them.")
-    return changes(visits)
+    return changes_table(load_series(study, person))
 
 
-def visits_of(speakers: pd.DataFrame, person: str) -> pd.DataFrame:
-    """By date; those without one come last, by id."""
-    return speakers[speakers["person"].map(str.casefold) == person.casefold()].sort_values("date", kind="stable")
+def changes_table(series: Series) -> pd.DataFrame:
+    """Without the measures that no visit has."""
+    names = [name for name in IN_ORDER if any(visit.has(name) for visit in series.visits)]
+    rows = [_row(series, visit, name) for name in names for visit in series.visits]
+    return pd.DataFrame(rows, columns=list(_COLUMNS)).astype(_COLUMNS)
 
 
-def changes(visits: pd.DataFrame) -> pd.DataFrame:
-    rows = []
-    for name, definition in MEASURES.items():
-        before: Mapping[Any, Any] = {}
-        for visit in visits.dropna(subset=name).to_dict("records"):
-            value, error = visit[name], visit[f"{name}_error"]
-            previous, change, marked = None, np.nan, False
-            if before and (name not in RATE_MEASURES or before["rates_from_words"] == visit["rates_from_words"]):
-                previous, change = before["id"], value - before[name]
-                noise = BEYOND_VARIATION * np.hypot(error, before[f"{name}_error"])
-                marked = abs(change) > max(noise, definition.notable_change * abs(before[name]))
-                marked = marked and not (name == "jitter_local" and _jitter_follows_melody(before, visit))
-            rows.append((visit["id"], visit["date"], name, value, error, previous, change, bool(marked)))
-            before = visit
-    return pd.DataFrame(rows, columns=_COLUMNS)
+def _row(series: Series, visit: Visit, name: str) -> dict[str, object]:
+    measure = visit.measures[name]
+    row: dict[str, object] = {
+        "id": visit.id,
+        "date": visit.date,
+        "measure": name,
+        "value": measure.value,
+        "error": measure.error,
+        "not_compared": measure.withheld,
+        **_UNMARKED,
+    }
+    last = from_previous(series, visit, name)
+    if isinstance(last, Change):
+        row |= {"previous": last.against[0].id, "change": last.amount, "marked": last.marked}
 
+    since = from_baseline(series, visit, name)
+    if isinstance(since, Change):
+        row |= {
+            "baseline": ", ".join(member.id for member in since.against),
+            "change_from_baseline": since.amount,
+            "marked_from_baseline": since.marked,
+            "baseline_value": since.before,
+            "margin_from_baseline": since.margin,
+            "smallest_believable": since.believable,
+        }
+    leading = since or last
+    if isinstance(leading, NotCompared):
+        row["not_compared"] = leading.reason
 
-def _jitter_follows_melody(before: Mapping[Any, Any], after: Mapping[Any, Any]) -> bool:
-    """A pitch that moves more differs more from one vibration to the next, however steady the voice."""
-    melody, jitter = (np.log(after[name] / before[name]) for name in ("f0_sd_semitones", "jitter_local"))
-    return melody / jitter > _MELODY_SHARE_OF_JITTER
+    line = trend(series, visit, name)
+    if line:
+        row |= {"trend": line.amount, "marked_trend": line.marked}
+    return row

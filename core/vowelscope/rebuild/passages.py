@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -9,15 +10,23 @@ from typing import NamedTuple
 import numpy as np
 import soundfile
 
+from vowelscope.audio.conditions import find_faults
 from vowelscope.audio.decoding import read_audio
-from vowelscope.audio.samples import RATE
+from vowelscope.audio.samples import RATE, frame_count
+from vowelscope.audio.setup import describe_setup
+from vowelscope.clinic.series import Visit
 from vowelscope.explain.voice_change import VoiceChange, change_voice
+from vowelscope.inputs.labels import sex_from
 from vowelscope.inputs.transcripts import Turn
+from vowelscope.measures.definitions import DEFINITIONS, measure_speech
+from vowelscope.measures.evidence import Measure, Speech
 from vowelscope.measures.opensmile_frames import VoiceFrames, voice_frames
-from vowelscope.measures.vowel_tokens import Phonetics, find_phonetics
+from vowelscope.measures.utterance_sums import utterance_sums
+from vowelscope.measures.vowel_tokens import Phonetics, find_phonetics, no_phonetics
 from vowelscope.rebuild.channels import Channel
 from vowelscope.rebuild.librispeech import Clip, list_clips
 from vowelscope.speech.conversation import Conversation
+from vowelscope.speech.overlap import talked_over
 
 LONG_S = 100
 SHORT_S = 40
@@ -32,6 +41,7 @@ class Tracked(NamedTuple):
     sounds: Sequence[np.ndarray]
     voices: Sequence[VoiceFrames]
     phonetics: Phonetics
+    timing_only: bool = False
 
 
 def readers(data: Path, *, held_out: bool) -> dict[str, list[list[Clip]]]:
@@ -49,7 +59,7 @@ def runs_of(clips: Sequence[Clip], seconds: float) -> list[list[Clip]]:
     runs = []
     run: list[Clip] = []
     for clip in clips:
-        if run and _chapter(run[0]) != _chapter(clip):
+        if run and chapter(run[0]) != chapter(clip):
             run = []
         run.append(clip)
         if sum(_seconds(member) for member in run) >= seconds - 6:  # half of a usual clip
@@ -58,15 +68,62 @@ def runs_of(clips: Sequence[Clip], seconds: float) -> list[list[Clip]]:
     return runs
 
 
-def track(clips: Sequence[Clip], channel: Channel | None = None, pace: float = 1.0) -> Tracked:
-    """The passage as it sounds at another pace (below 1 is slower), and through a channel."""
-    sounds = [change_voice(read_audio(clip.path).mixed(), VoiceChange(pace=pace)) for clip in clips]
-    if channel:
-        rng = np.random.default_rng(int(clips[0].reader))
-        cuts = np.cumsum([len(sound) for sound in sounds[:-1]])
-        sounds = np.split(channel(np.concatenate(sounds), rng), cuts)
+def track(clips: Sequence[Clip]) -> Tracked:
+    sounds = [read_audio(clip.path).mixed() for clip in clips]
     phonetics = find_phonetics(as_conversation(clips, sounds), None)
     return Tracked(clips, sounds, voice_frames(sounds), phonetics)
+
+
+def part_of(tracked: Tracked, clips: Sequence[Clip]) -> Tracked:
+    start = tracked.clips.index(clips[0])
+    run = slice(start, start + len(clips))
+    alignments, formants, ceiling_hz, _ = tracked.phonetics
+    phonetics = Phonetics(alignments[run], formants[run], ceiling_hz)
+    return Tracked(clips, tracked.sounds[run], tracked.voices[run], phonetics)
+
+
+def through(tracked: Tracked, channel: Channel, *, timing_only: bool = False) -> Tracked:
+    """The passage in another set-up. It keeps the alignment of its words, and all else is tracked again."""
+    rng = np.random.default_rng(int(tracked.clips[0].reader))
+    cuts = np.cumsum([len(sound) for sound in tracked.sounds[:-1]])
+    sounds = np.split(channel(np.concatenate(tracked.sounds), rng), cuts)
+    if timing_only:
+        return _for_timing(tracked, sounds)
+    known = {index: alignment for index, alignment in enumerate(tracked.phonetics.alignments) if alignment}
+    phonetics = find_phonetics(replace(as_conversation(tracked.clips, sounds), alignments=known), None)
+    return Tracked(tracked.clips, sounds, voice_frames(sounds), phonetics)
+
+
+def at_pace(tracked: Tracked, pace: float) -> Tracked:
+    """Stretched with Praat; below 1 is slower. Only its timing is measured, since stretching alters the voice."""
+    return _for_timing(tracked, [change_voice(sound, VoiceChange(pace=pace)) for sound in tracked.sounds])
+
+
+def _for_timing(tracked: Tracked, sounds: Sequence[np.ndarray]) -> Tracked:
+    """Timing needs only the level of the sound and the count of the syllables."""
+    voices = [VoiceFrames(*np.zeros((4, frame_count(sound)))) for sound in sounds]
+    phonetics = no_phonetics(sounds)._replace(alignments=tracked.phonetics.alignments)
+    return Tracked(tracked.clips, sounds, voices, phonetics, timing_only=True)
+
+
+def visit_of(tracked: Tracked, *, with_words: bool = True) -> Visit:
+    conversation = as_conversation(tracked.clips, tracked.sounds)
+    alignments = (tracked.phonetics if with_words else no_phonetics(tracked.sounds)).alignments
+    sums = utterance_sums(conversation, tracked.voices, alignments, talked_over(conversation))
+    tracks = zip(tracked.phonetics.formants, tracked.voices, strict=True)
+    formants_hz = np.concatenate([formants.track[voice.f0_hz > 0] for formants, voice in tracks])
+    speech = Speech(sums, np.nan_to_num(formants_hz), sex_from(tracked.clips[0].sex))
+
+    measures = measure_speech(speech, find_faults(tracked.sounds))
+    if tracked.timing_only:
+        measures = {name: own if DEFINITIONS[name].timing else Measure() for name, own in measures.items()}
+    return Visit(
+        id=conversation.id,
+        measures=measures,
+        speech_s=conversation.duration_s,
+        setup=describe_setup(tracked.sounds),
+        rates_from_words=with_words,
+    )
 
 
 def as_conversation(clips: Sequence[Clip], sounds: Sequence[np.ndarray]) -> Conversation:
@@ -85,7 +142,7 @@ def _spread(passages: list[list[Clip]]) -> list[list[Clip]]:
     return [passages[round(place)] for place in np.linspace(0, len(passages) - 1, count)]
 
 
-def _chapter(clip: Clip) -> str:
+def chapter(clip: Clip) -> str:
     return clip.path.stem.split("-")[1]
 
 

@@ -1,0 +1,45 @@
+import numpy as np
+import pytest
+from benchmarks.other_setups import SETUPS
+from made_up_visits import visit
+from speech_samples import SAMPLES
+
+from vowelscope.audio.samples import RATE
+from vowelscope.audio.setup import describe_setup
+from vowelscope.clinic.comparability import differences
+from vowelscope.explain.voice_change import VoiceChange, change_voice
+from vowelscope.measures.differences import Difference
+from vowelscope.rebuild.channels import CHANNELS
+
+
+def noticed(samples):
+    return differences(*(visit(setup=describe_setup([sound])) for sound in (SAMPLES, samples)))
+
+
+@pytest.mark.parametrize(
+    ("channel", "expected"),
+    [
+        ("office", Difference.ROOM),
+        ("phone's microphone", Difference.MICROPHONE),
+        ("MP3 at 16 kbit/s", Difference.CODEC),
+        ("babble", Difference.NOISE),
+        ("fast gain control", Difference.GAIN_CONTROL),
+        ("lower gain", Difference.LEVEL),
+    ],
+)
+def test_another_setup_is_noticed(channel, expected):
+    assert expected in noticed((SETUPS | CHANNELS)[channel](SAMPLES, np.random.default_rng(0)))
+
+
+def test_slower_and_flatter_speech_is_not_another_setup():
+    assert noticed(change_voice(SAMPLES, VoiceChange(pitch_range=0.5, pace=0.75))) == ()
+
+
+def test_levels_are_those_of_the_sound():
+    tone = 0.1 * np.sin(2 * np.pi * 1000 * np.arange(3 * RATE) / RATE)
+    assert describe_setup([tone.astype(np.float32)]).level_dbfs == pytest.approx(-23.01, abs=0.05)
+
+
+def test_too_little_sound_has_no_setup():
+    assert describe_setup([SAMPLES[:RATE]]) is None
+    assert describe_setup([SAMPLES[:400]] * 200) is None
