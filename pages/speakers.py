@@ -3,27 +3,41 @@ import streamlit as st
 from vowelscope.dashboard import view_state
 from vowelscope.dashboard.label_tables import label_table_upload
 from vowelscope.dashboard.page import choose_recording, open_page, own_workspace
-from vowelscope.dashboard.speaker_table import recording_actions, speaker_table
+from vowelscope.dashboard.speaker_table import people_table, recording_actions, speaker_table
 from vowelscope.dashboard.upload import add_recordings
 from vowelscope.dashboard.widgets import download, takeaway
 from vowelscope.study.export import export_table, to_csv
+from vowelscope.views.visit_sentences import counted
 
-workspace = open_page("Speakers", "Who is in this study?")
+workspace = open_page("Speakers", "Who is in this study, and who needs a look?")
 speakers = workspace.speakers
 
-if not own_workspace().study.read_only:
-    with st.expander("Add or record someone", icon=":material/add:", expanded=own_workspace().speakers.empty):
-        add_recordings(own_workspace())
+own = own_workspace()
+if not own.study.read_only:
+    with st.expander("Add or record someone", icon=":material/add:", expanded=own.speakers.empty):
+        files, guided = st.tabs(["Add recordings", "Record a visit"], key="adding", on_change="rerun")
+        if guided.open:
+            from vowelscope.dashboard.guided_recording import guided_recording  # it loads the speech detector
+
+            with guided:
+                guided_recording(own)
+        else:
+            with files:
+                add_recordings(own)
 if speakers.empty:
     st.stop()
 
-recordings, people, minutes = len(speakers), speakers["person"].nunique(), speakers["speech_s"].sum() / 60
+people = speakers["person"].nunique()
+minutes = round(speakers["speech_s"].sum() / 60)
 takeaway(
-    f"{recordings:,} recording{'s' * (recordings != 1)} of {people:,} {'person' if people == 1 else 'people'}, "
-    f"with {minutes:,.0f} minutes of their speech."
+    f"{counted(len(speakers), 'recording')} of {people:,} {'person' if people == 1 else 'people'}, "
+    f"with {counted(minutes, 'minute')} of their speech."
 )
 actions = st.container(horizontal=True, vertical_alignment="bottom")
-if (ticked := speaker_table(speakers)) and ticked != st.session_state.get("ticked"):
+look = {"required": True, "label_visibility": "collapsed"}
+rows = view_state.bound(st.segmented_control, "List", "list", ["People", "Recordings"], "People", **look)
+ticked = people_table(workspace) if rows == "People" else speaker_table(speakers)
+if ticked and ticked != st.session_state.get("ticked"):
     view_state.remember(recording=ticked, utterance=None)
 st.session_state["ticked"] = ticked
 

@@ -1,47 +1,68 @@
 import streamlit as st
 
-from vowelscope.clinic.visits import changes, visits_of
-from vowelscope.dashboard import view_state
-from vowelscope.dashboard.label_form import edit_labels
+from vowelscope.clinic.changes import IN_ORDER
+from vowelscope.clinic.people import standing_of
+from vowelscope.clinic.series import series_in
+from vowelscope.clinic.visits import changes_table
+from vowelscope.dashboard.history_forms import baseline_form, events_form
 from vowelscope.dashboard.page import open_page, require_recordings
-from vowelscope.dashboard.widgets import download_table, literal, show_chart
-from vowelscope.views.sentences import about_visit
-from vowelscope.views.visits import visits_chart
+from vowelscope.dashboard.speaker_table import choose_person
+from vowelscope.dashboard.then_and_now import show_then_and_now
+from vowelscope.dashboard.visit_list import chart_note_menu, show_visits
+from vowelscope.dashboard.widgets import download_table, literal, show_chart, takeaway
+from vowelscope.measures.definitions import MEASURES
+from vowelscope.views import visit_sentences as say
+from vowelscope.views.visits import measures_chart, questionnaire_chart
 
-workspace = open_page("Visits", "What changed since last time?")
+workspace = open_page("Visits", "How have they changed since we began?")
 require_recordings(workspace)
 
-speakers = workspace.speakers
-counts = speakers["person"].value_counts(sort=False).sort_values(ascending=False, kind="stable").to_dict()
-looked_at = speakers["person"].get(view_state.recalled("recording"))
-person = view_state.bound(
-    st.selectbox, "Person", "person", list(counts), looked_at if counts.get(looked_at, 0) > 1 else next(iter(counts)),
-    format_func=lambda name: f"{name} ({counts[name]} visit{'s' * (counts[name] > 1)})", width=320,
-)  # fmt: skip
-visits = visits_of(speakers, person)
-table = changes(visits)
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    series = series_in(workspace.study, workspace.speakers, choose_person(workspace))
+    st.space("stretch")
+    if series.visits and not workspace.study.read_only:
+        person = workspace.record(series.visits[0].id).person
+        with st.popover("Baseline", icon=":material/flag:", key=f"baseline-menu-{person.key}"):
+            baseline_form(workspace, person, series)
+        with st.popover("Events", icon=":material/event:", key=f"events-menu-{person.key}"):
+            events_form(workspace, person, series)
+    if series.visits:
+        chart_note_menu(workspace, series)
 
-for number, visit in enumerate(visits.fillna({"date": "no date"}).itertuples(), 1):
-    when, what, actions = st.container(border=True).columns([2, 9, 3], vertical_alignment="center")
-    when.markdown(f"**Visit {number}**  \n{visit.date}")
-    what.markdown(literal(about_visit(table, visit.id) or f"{visit.id} is the starting point."))
-    with actions.container(horizontal=True, horizontal_alignment="right"):
-        if not workspace.study.read_only:
-            with st.popover("Edit", key=f"edit-{number}"):
-                edit_labels(workspace, visit.id)
-        if st.button("Listen", key=f"listen-{number}", icon=":material/hearing:"):
-            view_state.open_explanation(visit.id)
-
-if len(visits) == 1 or table.empty:
-    st.info("A change takes two recordings with audio. Give another recording the same person, and it appears here.")
+if series.held:
+    st.warning(literal(say.about_held(series)))
+if len(series.visits) < 2:
+    st.info("A change takes two visits. Record the next one on the Speakers page, or give a recording this person.")
+    show_visits(workspace, series)
     st.stop()
-if visits["date"].isna().any():
-    st.warning("Visits without a date come last, in the order of their names. Edit them to give the true order.")
+if not series.is_dated:
+    st.warning("Visits without a date come last, in the order of their names. Edit them below to give the true order.")
 
-show_chart(visits_chart(visits, table), "visits")
-st.caption(
-    "Lines are 95% intervals. A triangle marks a change that is larger than the variation within both recordings. "
-    "A change of jitter that only follows from a changed melody is not marked. "
-    "Mood is one of many causes: a cold, the time of day or another microphone also change a voice."
-)
-download_table(table, "visits")
+standing = standing_of(series)
+takeaway(say.about_course(standing))
+for sentence in say.about_not_compared(standing.verdicts):
+    st.caption(literal(sentence))
+if any(visit.phq is not None for visit in series.visits):
+    show_chart(questionnaire_chart(series), "phq")
+elif series.events:
+    st.caption(literal(" · ".join(f"{say.day(event.date)}: {event.text}" for event in series.events)))
+
+measured = [name for name in IN_ORDER if any(visit.has(name) for visit in series.visits)]
+leading = [name for name in measured if MEASURES[name].in_depression]
+others = [name for name in measured if name not in leading]
+if leading:
+    st.subheader("Measures that go with depression", anchor=False)
+    show_chart(measures_chart(series, leading), "visits")
+    st.caption(
+        "A triangle is a marked change from the baseline, beyond the grey band. The line is the trend, solid where "
+        f"that is marked. A hollow point is not compared. Whiskers are 95% intervals within a visit. {say.CAVEAT}"
+    )
+if others:
+    with st.expander("Other measures"):
+        show_chart(measures_chart(series, others), "other-measures")
+if series.follow_ups:
+    show_then_and_now(workspace, series.baseline[0], series.follow_ups[-1])
+
+st.subheader("Each visit", anchor=False)
+show_visits(workspace, series)
+download_table(changes_table(series), "visits")

@@ -1,10 +1,11 @@
-"""The study's recordings as a table, and what can be done with one."""
+"""The study's people and recordings as tables, and what can be done with one."""
 
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
+from vowelscope.clinic.people import Standing, standings
 from vowelscope.dashboard import view_state
 from vowelscope.dashboard.actions import action_button
 from vowelscope.dashboard.label_form import edit_labels
@@ -12,46 +13,109 @@ from vowelscope.dashboard.widgets import literal
 from vowelscope.dashboard.workspace import Workspace
 from vowelscope.measures.definitions import MEASURES
 from vowelscope.study.cohort import LABEL_PREFIX
+from vowelscope.study.store import Study
+from vowelscope.views.visit_sentences import counted, in_brief
 
 _LABELS = {"id": "Recording", "person": "Person", "date": "Date", "sex": "Sex", "phq": "PHQ"}
 _MEASURES = {"pitch_hz": "%.0f Hz", "f0_sd_semitones": "%.1f st", "speaking_rate": "%.1f /s", "pause_s": "%.2f s"}
+_STATUS = ("", "Changed", "May be worse", "Awaits a look")  # by urgency
+
+
+def people_table(workspace: Workspace) -> str | None:
+    """The last recording of the person whose row is ticked."""
+    table = workspace.cached(_people, workspace)
+    columns: dict[str, Any] = {
+        "recording": None,
+        "Status": st.column_config.MultiselectColumn(options=_STATUS[1:], color=["blue", "orange", "violet"]),
+        "PHQ": st.column_config.NumberColumn(help="At the last visit that has one", format="%d"),
+        "Since the baseline": st.column_config.TextColumn(width=620),
+    }
+    row = _ticked_row(table, columns, f"people-{hash(tuple(table['recording']))}")
+    return None if row is None else table["recording"].iloc[row]
 
 
 def speaker_table(speakers: pd.DataFrame) -> str | None:
     """The recording whose row is ticked."""
     number = st.column_config.NumberColumn
-    columns: dict[str, Any] = (
-        _LABELS
-        | {name: name.removeprefix(LABEL_PREFIX).capitalize() for name in speakers if name.startswith(LABEL_PREFIX)}
-        | {"speech_s": number("Speech (s)", format="%.0f"), "utterances": "Utterances"}
-        | {
-            name: number(MEASURES[name].label, help=MEASURES[name].unit, format=layout)
-            for name, layout in _MEASURES.items()
-        }
-        | {
-            name: number(
-                f"Score n={name[6:]}", format="%.2f", help=f"From windows of {name[6:]} utterances. Not a probability."
-            )
-            for name in speakers
-            if name.startswith("score_")
-        }
-        | {"verdict": "Verdict"}
-    )
+    columns: dict[str, Any] = dict(_LABELS)
+    for name in speakers.filter(regex=f"^{LABEL_PREFIX}").columns:
+        columns[name] = name.removeprefix(LABEL_PREFIX).capitalize()
+    columns["speech_s"] = number("Speech (s)", format="%.0f")
+    columns["utterances"] = "Utterances"
+    for name, layout in _MEASURES.items():
+        columns[name] = number(MEASURES[name].label, help=MEASURES[name].unit, format=layout)
+    for name in speakers.filter(regex="^score_").columns:
+        size = name.removeprefix("score_")
+        meaning = f"From windows of {size} utterances. Not a probability."
+        columns[name] = number(f"Score n={size}", format="%.2f", help=meaning)
+    columns["verdict"] = "Verdict"
+    if speakers["held"].any():
+        columns["held"] = "Awaits a look"
+
     shown = speakers[list(columns)].dropna(axis=1, how="all")
     shown = shown.drop(columns="person") if shown["person"].equals(shown["id"]) else shown
+    row = _ticked_row(shown, columns, f"speakers-{hash(tuple(shown.index))}")
+    return None if row is None else shown.index[row]
+
+
+def _ticked_row(table: pd.DataFrame, columns: dict[str, Any], key: str) -> int | None:
+    """The key changes with the rows, so that a tick never passes to another."""
     event = st.dataframe(
-        shown, hide_index=True, column_config=columns, on_select="rerun", selection_mode="single-row", placeholder="",
-        height="content" if len(shown) <= 16 else 560, key=f"speakers-{hash(tuple(shown.index))}",
-    )  # fmt: skip
-    return next((shown.index[row] for row in event.selection.rows), None)
+        table,
+        hide_index=True,
+        column_config=columns,
+        on_select="rerun",
+        selection_mode="single-row",
+        placeholder="",
+        height="content" if len(table) <= 16 else 560,
+        key=key,
+    )
+    return next(iter(event.selection.rows), None)
+
+
+def _people(study: Study, workspace: Workspace) -> pd.DataFrame:
+    table = pd.DataFrame(map(_person_row, standings(study, workspace.speakers)))
+    return table.drop(columns="PHQ") if table["PHQ"].isna().all() else table
+
+
+def _person_row(standing: Standing) -> dict[str, object]:
+    series = standing.series
+    scores = [visit.phq for visit in series.visits if visit.phq is not None]
+    return {
+        "recording": series.held[-1] if series.held else series.visits[-1].id,
+        "Person": series.person,
+        "Status": [_STATUS[standing.urgency]] if standing.urgency else [],
+        "Visits": len(series.visits),
+        "Last visit": series.last_date,
+        "PHQ": scores[-1] if scores else None,
+        "Since the baseline": in_brief(standing),
+    }
+
+
+def choose_person(workspace: Workspace) -> str:
+    """Those with the most visits come first, and the person of the recording that was last looked at is preset."""
+    speakers = workspace.speakers
+    counts = speakers["person"].value_counts(sort=False).sort_values(ascending=False, kind="stable").to_dict()
+    keys = dict(zip(speakers["person"], speakers["person_key"], strict=True))
+    looked_at = speakers["person"].get(view_state.recalled("recording"))
+    default = looked_at if counts.get(looked_at, 0) > 1 else next(iter(counts))
+
+    def with_count(person: str) -> str:
+        return f"{person} ({counted(counts[person], 'visit')})"
+
+    ordered = {str(person): keys[person] for person in counts}
+    return view_state.bound_to_someone("Person", "person", ordered, str(default), format_func=with_count, width=320)
 
 
 def recording_actions(workspace: Workspace, recording: str) -> None:
+    record = workspace.record(recording)
     if st.button("Open its explanation", type="primary"):
         view_state.open_explanation(recording)
+    if st.button("Open their visits"):
+        view_state.remember(person=record.person.code, person_key=record.person.key)
+        st.switch_page("pages/visits.py")
     if workspace.study.read_only:
         return
-    record = workspace.record(recording)
 
     def remove() -> str:
         workspace.study.remove(record)
