@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from benchmarks.other_setups import SETUPS
 from made_up_visits import visit
-from speech_samples import SAMPLES
+from speech_samples import ROWS, SAMPLES
 
 from vowelscope.audio.samples import RATE
 from vowelscope.audio.setup import describe_setup
@@ -11,9 +11,12 @@ from vowelscope.explain.voice_change import VoiceChange, change_voice
 from vowelscope.measures.differences import Difference
 from vowelscope.rebuild.channels import CHANNELS
 
+SPOKEN = np.concatenate([SAMPLES[round(start_s * RATE) : round(end_s * RATE)] for start_s, end_s, *_ in ROWS])
+
 
 def noticed(samples):
-    return differences(*(visit(setup=describe_setup([sound])) for sound in (SAMPLES, samples)))
+    visits = [visit(setup=describe_setup([sound]), speech_s=len(sound) / RATE) for sound in (SPOKEN, samples)]
+    return differences(*visits)
 
 
 @pytest.mark.parametrize(
@@ -28,11 +31,15 @@ def noticed(samples):
     ],
 )
 def test_another_setup_is_noticed(channel, expected):
-    assert expected in noticed((SETUPS | CHANNELS)[channel](SAMPLES, np.random.default_rng(0)))
+    assert expected in noticed((SETUPS | CHANNELS)[channel](SPOKEN, np.random.default_rng(0)))
 
 
 def test_slower_and_flatter_speech_is_not_another_setup():
-    assert noticed(change_voice(SAMPLES, VoiceChange(pitch_range=0.5, pace=0.75))) == ()
+    assert noticed(change_voice(SPOKEN, VoiceChange(pitch_range=0.5, pace=0.75))) == ()
+
+
+def test_digital_silence_between_utterances_is_not_another_setup():
+    assert noticed(SAMPLES) == ()
 
 
 def test_levels_are_those_of_the_sound():

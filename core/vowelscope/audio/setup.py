@@ -14,6 +14,7 @@ _HERTZ = np.fft.rfftfreq(_FRAME, 1 / RATE)
 _MOST_FRAMES = 9000
 _FEWEST_FRAMES = 100
 _SPEECH_RANGE_DB = 15  # frames this close to the loud vowels are surely speech
+_DIGITAL_SILENCE_DBFS = -105
 _FALL_FRAMES = 3
 _REACH_FRAMES = 10  # further from any speech lies the middle of a pause
 _FEWEST_PAUSE_FRAMES = 40
@@ -63,9 +64,13 @@ def describe_setup(clips: Sequence[np.ndarray]) -> Setup | None:
 
 
 def _spectra(clip: np.ndarray) -> np.ndarray:
-    """(frames, frequencies). A frame's row adds up to its mean square."""
+    """(frames, frequencies). A frame's row adds up to its mean square.
+
+    Digital silence is left out: a gate or an editor made it, and it tells nothing of the room.
+    """
     window = np.hanning(_FRAME).astype(np.float32)
     frames = clip[: len(clip) // _FRAME * _FRAME].reshape(-1, _FRAME)
+    frames = frames[_decibels(frames.var(1)) > _DIGITAL_SILENCE_DBFS]
     return np.abs(np.fft.rfft(frames * window)) ** 2 * (2 / _FRAME / (window @ window))
 
 

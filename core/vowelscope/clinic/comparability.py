@@ -92,8 +92,7 @@ def _level_differs(one: Setup, other: Setup) -> bool:
     if abs(louder_db) < _LEVEL_DB:
         return False
     noise_follows = (other.noise_dbfs - one.noise_dbfs) / louder_db > _NOISE_FOLLOWS
-    background_is_silenced = max(one.signal_to_noise_db, other.signal_to_noise_db) > 70
-    return noise_follows or background_is_silenced or abs(louder_db) > _LEVEL_BEYOND_A_VOICE_DB
+    return noise_follows or abs(louder_db) > _LEVEL_BEYOND_A_VOICE_DB
 
 
 def _swell_differs(one: Setup, other: Setup, leeway: float) -> bool:
