@@ -82,3 +82,8 @@ def test_a_what_if_is_of_the_timelines_own_window(demo):
     assert len(decode(late.clip_before)) == sum(len(decode(clip)) for clip in demo.clips("synthetic-m3", turns))
     with pytest.raises(VowelscopeError, match="has no utterance"):
         vowelscope.what_if(demo, "synthetic-m3", 10, last + 10, pitch_range=0)
+
+
+def test_resynthesis_itself_is_not_taken_for_the_change(demo):
+    answer = vowelscope.what_if(demo, "synthetic-m5", 10, 20, pitch_semitones=1e-9, model="planted")
+    assert answer.score_after == pytest.approx(answer.score_before, abs=0.01)

@@ -6,6 +6,7 @@ from vowelscope.dashboard import view_state
 from vowelscope.dashboard.actions import action_button
 from vowelscope.dashboard.widgets import literal
 from vowelscope.dashboard.workspace import Workspace
+from vowelscope.networks.catalogue import PLANTED
 from vowelscope.study.scores import model_names, scored_speakers
 from vowelscope.study.switching import score_with
 from vowelscope.views.models import ABOUT_MODELS, model_title
@@ -45,4 +46,5 @@ def offer_scoring(workspace: Workspace, name: str) -> None:
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         count = f"{missing} of {len(workspace.speakers)} recordings"
         st.markdown(literal(f"{model_title(name)} has not scored {count}, which are left out."), width="stretch")
-        action_button("Score them", f"score-with-{name}", start, disabled=workspace.study.read_only)
+        fixed = workspace.study.read_only or name == PLANTED  # its scores are made with the demo
+        action_button("Score them", f"score-with-{name}", start, disabled=fixed)

@@ -34,6 +34,11 @@ class VoiceChange(NamedTuple):
 
 
 def change_voice(clip: np.ndarray, change: VoiceChange) -> np.ndarray:
+    """As `resynthesise`, but no change leaves the clip as it is."""
+    return clip if change == VoiceChange() else resynthesise(clip, change)
+
+
+def resynthesise(clip: np.ndarray, change: VoiceChange) -> np.ndarray:
     """At the clip's own level. Praat holds the GIL: use a worker.
 
     These are the steps of Praat's "Change gender", but that scales the range in hertz, so that a wide one falls
@@ -43,8 +48,6 @@ def change_voice(clip: np.ndarray, change: VoiceChange) -> np.ndarray:
         VowelscopeError: If the change is outside `LIMITS`.
     """
     change.check()
-    if change == VoiceChange():
-        return clip
     padded = np.pad(clip.astype(float), (0, max(0, _SHORTEST_SAMPLES - len(clip))))
     sound = parselmouth.Sound(padded, RATE)
     pitch = sound.to_pitch(pitch_floor=_TRACKED_HZ[0], pitch_ceiling=_TRACKED_HZ[1])

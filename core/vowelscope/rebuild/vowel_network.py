@@ -29,7 +29,8 @@ from vowelscope.training.vowel_classes import (
     predict_on_grid,
 )
 
-WIDE, SLIM = (24, 64, 96), (16, 48, 64)
+WIDE = (24, 64, 96)
+SLIM = (16, 48, 64)
 _LIVE_CHANNELS = 42
 _STEPS = 7000
 _BATCH = 64
@@ -68,7 +69,8 @@ def train_classes(network: VowelCNN, data: Path, progress: Progress) -> VowelCNN
     torch.manual_seed(0)
     rng = np.random.default_rng(0)
     clips = _aligned(data, held_out=False)
-    pyramids, classes = [], []
+    pyramids = []
+    classes = []
     for copy in range(_CLASS_COPIES):
         progress("Cutting vowel segments", copy / _CLASS_COPIES)
         inputs, labels = labelled_segments(network, [_other_voice(clip, rng) for clip in clips], on_grid=False)

@@ -1,5 +1,6 @@
 """Questions about one stored recording that need the model itself: other attributions, and what-ifs."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from vowelscope.audio.logmel import band_centres_hz
 from vowelscope.audio.samples import decode, encode
 from vowelscope.common.errors import VowelscopeError
 from vowelscope.common.workers import start_each
-from vowelscope.explain.voice_change import VoiceChange, change_voice
+from vowelscope.explain.voice_change import VoiceChange, resynthesise
 from vowelscope.networks.bundle import load_bundle
 from vowelscope.study.rescoring import heard_by
 from vowelscope.study.store import Record, Study
@@ -54,6 +55,8 @@ def what_if(
 ) -> WhatIf:
     """Changes the voice in one window with Praat, and scores the window again.
 
+    The score moves by the difference from a resynthesis with no change, so that Praat's own traces cancel.
+
     Args:
         study: The study that holds the recording.
         recording: Its id.
@@ -86,24 +89,30 @@ def what_if(
     window = analysis.kept[analysis.kept <= chosen[-1]][-n:]
 
     before = [decode(clip) for clip in study.clips(record, analysis.utterances["turn"].iloc[chosen])]
-    changed = start_each(change_voice, [(clip, change) for clip in before], limit_s=_PRAAT_LIMIT_S)
-    after = [clip for clip in changed if clip is not None]
-    if len(after) < len(before):
-        raise VowelscopeError(
-            f"Praat could not change {len(before) - len(after)} of these {len(before)} utterances; "
-            "try a smaller change, or another window."
-        )
+    after = _resynthesised(before, change)
+    unchanged = _resynthesised(before, VoiceChange())
 
-    # Stored sound may be compressed, and so embed a little differently. Only the change's own effect is added.
+    # Compressed storage and resynthesis itself both move an embedding. Only the change's own effect is added.
     spoken = analysis.embeddings[window]
     effect = np.zeros_like(spoken)
-    effect[-len(chosen) :] = scorer.encode(after) - scorer.encode(before)
+    effect[-len(chosen) :] = scorer.encode(after) - scorer.encode(unchanged)
     return WhatIf(
         score_before=scorer.window_score(spoken),
         score_after=scorer.window_score(spoken + effect),
         clip_before=encode(np.concatenate(before)),
         clip_after=encode(np.concatenate(after)),
     )
+
+
+def _resynthesised(clips: Sequence[np.ndarray], change: VoiceChange) -> list[np.ndarray]:
+    results = start_each(resynthesise, [(clip, change) for clip in clips], limit_s=_PRAAT_LIMIT_S)
+    done = [clip for clip in results if clip is not None]
+    if len(done) < len(clips):
+        raise VowelscopeError(
+            f"Praat could not change {len(clips) - len(done)} of these {len(clips)} utterances; "
+            "try a smaller change, or another window."
+        )
+    return done
 
 
 def _scorer(study: Study, record: Record, n: int, model: str | None) -> Scorer:
