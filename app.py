@@ -16,6 +16,7 @@ else:
         st.Page("pages/visits.py", title="Visits"),
     ]
     research = [
+        st.Page("pages/measures.py", title="Measures"),
         st.Page("pages/vowel_space.py", title="Vowel space"),
         st.Page("pages/correlations.py", title="Correlations"),
         st.Page("pages/window_sizes.py", title="Window sizes"),

@@ -14,7 +14,17 @@ import psutil
 from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
 VOWELSCOPE = (sys.executable, "-m", "vowelscope")
-PAGES = ("Speakers", "Explanation", "Visits", "Vowel space", "Correlations", "Window sizes", "Experiments", "Model")
+PAGES = (
+    "Speakers",
+    "Explanation",
+    "Visits",
+    "Measures",
+    "Vowel space",
+    "Correlations",
+    "Window sizes",
+    "Experiments",
+    "Model",
+)
 CHROMIUM = os.environ.get("VOWELSCOPE_CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
 _FLAGS = ("--disable-background-networking", "--disable-component-update", "--use-fake-device-for-media-stream")
 # Run before the page's own scripts, it lets `drop_connection` reach the socket.

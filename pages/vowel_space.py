@@ -1,15 +1,21 @@
 import pandas as pd
 import streamlit as st
 
+from vowelscope.common.typed_data import as_plain
 from vowelscope.dashboard import view_state
 from vowelscope.dashboard.page import choose_recording, open_page, require_recordings
 from vowelscope.dashboard.player import recording_sound, show_view
+from vowelscope.dashboard.target_choice import choose_target
 from vowelscope.dashboard.vowel_panel import show_vowels
-from vowelscope.dashboard.widgets import show_chart, show_table, takeaway
-from vowelscope.research.vowel_shifts import SCALES, person_means, shifts
+from vowelscope.dashboard.widgets import literal, show_chart, show_table, takeaway, user_errors
+from vowelscope.dashboard.write_up_panel import show_write_up
+from vowelscope.research.sample import Sample, possible_targets
+from vowelscope.research.vowel_shifts import SCALES, person_means, recording_means, shifts
+from vowelscope.research.vowel_space import Grouping, charted, find_vowel_differences
 from vowelscope.study import cohort
-from vowelscope.views.sentences import about_shifts
-from vowelscope.views.vowel_space import group_chart
+from vowelscope.views.vowel_groups import about_untested_shapes, about_vowel_spaces, vowel_space_table
+from vowelscope.views.vowel_space import Speaker, group_chart
+from vowelscope.views.wording import about_omissions, people
 
 workspace = open_page("Vowel space", "Where are the vowels, by gender and by group?")
 require_recordings(workspace)
@@ -20,12 +26,11 @@ if not speakers["vowel_tokens"].any():
 
 controls = st.container(horizontal=True, vertical_alignment="bottom")
 with controls:
-    views = ["Groups", "One speaker"]
-    view = view_state.bound(st.segmented_control, "Show", "show", views, views[len(speakers) < 4], required=True)
-    explanation = "Bark follows hearing. Lobanov removes each speaker's own centre and size."
-    scale = view_state.bound(
-        st.segmented_control, "Scale", "scale", list(SCALES), "Hz", required=True, help=explanation
-    )
+    views = ["Groups", "Speaker in group", "One speaker"]
+    default = "One speaker" if len(speakers) < 4 else "Groups"
+    view = view_state.bound(st.segmented_control, "Show", "show", views, default, required=True)
+    about = "Bark follows hearing. Lobanov removes each speaker's own centre and size."
+    scale = view_state.bound(st.segmented_control, "Scale", "scale", list(SCALES), "Hz", required=True, help=about)
 
 if view == "One speaker":
     with controls:
@@ -34,28 +39,45 @@ if view == "One speaker":
     show_view("", "sound", sound=recording_sound(workspace.study, recording))
     st.stop()
 
-groupings = cohort.groupings(speakers) | {"nothing": pd.Series("everyone", speakers.index)}
-with controls:
-    groups = groupings[
-        view_state.bound(st.selectbox, "Group by", "group", list(groupings), next(iter(groupings)), width=200)
-    ]
-names = cohort.in_order(groups)
-means = person_means(workspace.cached(cohort.vowel_means), speakers, groups, scale)
-if means.empty:
-    st.info("Women and men are shown apart, and no recording's sex is given. Add it on the Speakers page.")
+sample = charted(workspace.cached(Sample.of))
+if sample.rows.empty:
+    st.info("Women and men are shown apart, and no recording with vowels has a sex. Add it on the Speakers page.")
     st.stop()
+targets = {name: groups for name, groups in possible_targets(speakers).items() if groups and name != "sex"}
+with controls:
+    target, pair = choose_target("Group by", targets | {"nothing": []}, "group")
 
-table = shifts(means, *names[:2]) if len(names) > 1 else None
-takeaway(
-    f"Mean vowels of {means['person'].nunique():,} speakers."
-    if table is None
-    else about_shifts(table, names[0], names[1], SCALES[scale])
-)
-show_chart(group_chart(means, names, scale), "vowel-space")
-st.caption(
-    "Ellipses hold one SD of the speakers' means, and lines are 95% intervals over speakers. "
-    "Arrows lead from the first group to the second."
-)
-if table is not None:
-    with st.expander("The shift of each vowel, with its 95% interval"):
-        show_table(table, "vowel-shifts")
+if target in targets:
+    with user_errors(stop=True):
+        result, sample = workspace.cached(find_vowel_differences, Grouping(target, pair))
+    names = result.target.classes
+    groups = sample.rows["label"].map(dict(enumerate(names)))
+    takeaway(about_vowel_spaces(result))
+else:
+    names = ["everyone"]
+    groups = pd.Series("everyone", sample.rows.index)
+    takeaway(f"Mean vowels of {people(sample.people)}.")
+
+by_recording = recording_means(workspace.cached(cohort.vowel_means), scale)
+speaker = None
+if view == "Speaker in group":
+    with controls:
+        recording = choose_recording(workspace, among=sample.rows.index.tolist())
+    own = by_recording[by_recording["id"] == recording].set_index("vowel")
+    speaker = Speaker(recording, sample.rows["sex"][recording], groups[recording], own)
+means = person_means(by_recording, sample.rows, groups)
+if means.empty:
+    st.info("Lobanov's scale needs two vowels or more of each speaker. Choose another scale.")
+    st.stop()
+show_chart(group_chart(means, names, scale, speaker), "vowel-space")
+st.caption("Ellipses hold one SD of the speakers' means, and lines are 95% intervals, from three speakers up.")
+
+if target in targets:
+    with st.expander(literal(f"The tests: {result.target.step}")):
+        show_table(vowel_space_table(result), "vowel-space-tests")
+        st.caption(literal(" ".join(about_untested_shapes(result))))
+    with st.expander(f"The shift of each vowel in {SCALES[scale]}, with no correction for their number"):
+        show_table(shifts(means, *names), "vowel-shifts")
+    show_write_up(workspace, "vowel space", as_plain(result), "vowel-space")
+else:
+    st.caption(about_omissions(sample.left_out))

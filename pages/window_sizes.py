@@ -1,10 +1,12 @@
 import streamlit as st
 
 from vowelscope.common.errors import VowelscopeError
+from vowelscope.common.typed_data import as_plain
 from vowelscope.dashboard.evaluation_panel import show_result
 from vowelscope.dashboard.model_choice import choose_model, offer_scoring
 from vowelscope.dashboard.page import choose_recording, open_page
 from vowelscope.dashboard.widgets import literal, show_chart, takeaway
+from vowelscope.dashboard.write_up_panel import show_write_up
 from vowelscope.networks.catalogue import BUNDLED
 from vowelscope.research.window_sizes import result_of_card, window_size_result
 from vowelscope.views.evaluation import size_timelines
@@ -20,11 +22,11 @@ try:
     result = workspace.cached(window_size_result, model)
     heading = f"{model_title(model)}, on this study"
     source = "Each score comes from networks that never trained on that person."
-except VowelscopeError:
+except VowelscopeError as error:
     result = result_of_card(workspace.study.models.card(model))
     people = "DAIC-WOZ" if model in BUNDLED else "the people of its training"
     heading = f"{model_title(model)}, on {people}"
-    source = "The open study has too few labels and scores, so these are the model's own, cross-validated."
+    source = literal(f"These are the model's own figures, cross-validated, since the open study gives none. {error}")
 
 st.header(heading, anchor=False)
 if result.sizes:
@@ -35,9 +37,11 @@ else:
     st.info("This model has not been cross-validated, and the study has too few labels to test it on.")
 
 for n, ids in result.too_short.items():
-    if ids:
+    if ids and n in result.sizes and n > min(result.sizes):
         names = ", ".join(ids[:MOST_NAMES]) + (" …" if len(ids) > MOST_NAMES else "")
-        st.caption(literal(f"Too short for n = {n}, and so left out at every size: {names}"))
+        st.caption(literal(f"Too short for n = {n}, and so left out of the comparison: {names}"))
+if result.account:
+    show_write_up(workspace, "window sizes", as_plain(result), "window-sizes")
 st.page_link("pages/experiments.py", label="Train and add another size", icon=":material/science:")
 
 if not workspace.speakers.empty:

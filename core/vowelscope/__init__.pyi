@@ -7,6 +7,8 @@ from .common.errors import VowelscopeError as VowelscopeError
 from .inputs.label_tables.choices import LabelChoices as LabelChoices
 from .inputs.label_tables.choices import LabelQuestionError as LabelQuestionError
 from .inputs.labels import Labels as Labels
+from .research.associations import associations as associations
+from .research.baselines import baselines as baselines
 from .research.correlations import correlations as correlations
 from .research.cummins import cummins as cummins
 from .research.experiments import audit as audit
@@ -14,6 +16,7 @@ from .research.experiments import compare_perturbation as compare_perturbation
 from .research.experiments import evaluate as evaluate
 from .research.experiments import train as train
 from .research.vowel_sampling import compare_vowel_sampling as compare_vowel_sampling
+from .research.vowel_space import compare_vowel_spaces as compare_vowel_spaces
 from .research.window_sizes import compare_window_sizes as compare_window_sizes
 from .study.batch import analyze_files as analyze_files
 from .study.corrections import correct_speakers as correct_speakers
@@ -30,3 +33,4 @@ from .study.store import Record as Record
 from .study.store import Study as Study
 from .study.switching import use_model as use_model
 from .views.report import report as report
+from .views.write_up import write_up as write_up

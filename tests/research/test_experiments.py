@@ -4,16 +4,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from made_up_people import add_made_up_people
-from streamlit.testing.v1 import AppTest
 
 import vowelscope
 from vowelscope.common.errors import VowelscopeError
-from vowelscope.common.locations import ROOT
 from vowelscope.networks.card import read_card
 from vowelscope.networks.catalogue import bundled_card
 from vowelscope.networks.evidence import Evaluation
 from vowelscope.networks.roster import Identity
-from vowelscope.study.store.annotations import Annotation
 from vowelscope.training.examples import folds_by_person
 
 
@@ -69,23 +66,3 @@ def test_folds_are_by_person_and_balanced():
 )
 def test_experiments_run_from_the_command(run, arguments, expected):
     assert expected in run(*arguments, "--study", "@demo").stdout
-
-
-def test_cummins_on_audio_explains_each_speaker(demo_copy, monkeypatch):
-    for recording in demo_copy.ids():  # a few utterances each keep eGeMAPS quick
-        late = [key for key in demo_copy.load(recording).utterance_keys() if key.start_s > 30]
-        demo_copy.annotations.put(demo_copy.record(recording), dict.fromkeys(late, Annotation(excluded=True)))
-    result = vowelscope.cummins(demo_copy, target="style")
-    assert result["missing_features"] == ["COVAREP"]
-    assert {row["features"] for row in result["rows"]} == {
-        "eGeMAPS",
-        "Formants",
-        "Formants + eGeMAPS, early fusion",
-        "Formants + eGeMAPS, late fusion",
-    }
-    assert len(result["explanations"]["synthetic-f2"]) == 60 + 1
-    assert demo_copy.experiments()[0]["settings"] == {"target": "style", "seed": 0}
-    monkeypatch.setenv("VOWELSCOPE_STUDY", str(demo_copy.folder))
-    page = AppTest.from_file(ROOT / "app.py", default_timeout=60).switch_page("pages/experiments.py").run()
-    assert not page.exception
-    assert page.subheader[0].value == "One speaker, by vowel and formant"

@@ -92,13 +92,13 @@ def test_cummins_finds_an_opposite_shift_only_where_it_is_planted(shift_hz):
     side = np.where(people["sex"] == "female", 1, -1)[:, None]
     hertz = 500 + 50 * side + rng.normal(0, 25, (140, 60)) + rng.normal(0, 10, (140, 1))
     hertz[:, :15] += shift_hz * side * people[["label"]].to_numpy()
-    rows, terms = compare_systems(people, {FORMANTS: pd.DataFrame(hertz)})
-    overall = {row["gender"]: row for row in rows if row["group"] == "all"}
+    rows, _, _, terms = compare_systems(people, {FORMANTS: pd.DataFrame(hertz)})
+    overall = {row.gender: row for row in rows if row.group == "all"}
     if shift_hz:
-        assert overall["dependent"]["f1_positive"] > max(0.85, overall["independent"]["f1_positive"] + 0.2)
+        assert overall["dependent"].f1_positive > max(0.85, overall["independent"].f1_positive + 0.2)
         assert terms.iloc[:, :15].abs().sum().sum() > 3 * terms.iloc[:, 15:60].abs().sum().sum()
     else:
-        assert overall["dependent"]["auc_ci"][0] < 0.5
+        assert overall["dependent"].auc_ci[0] < 0.5
 
 
 def test_beyond_noise_is_said_of_a_real_difference_and_seldom_of_none():

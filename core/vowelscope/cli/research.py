@@ -2,12 +2,17 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from vowelscope.cli.common import PATH, json_option, open_study, progress_bar, say, seed_option, study_option
+from vowelscope.cli.measures import leave_out_option
+from vowelscope.cli.results import print_result
 from vowelscope.common.plain_data import to_json
+
+if TYPE_CHECKING:
+    from vowelscope.study.store import Study
 
 _target_option = click.option(
     "--target",
@@ -16,6 +21,21 @@ _target_option = click.option(
     help="depression, a label column of two groups, or sex as a control.",
 )
 _scores_option = click.option("--model", help="Whose scores: paper or sex-removed. [default: the study's]")
+
+_features_option = click.option(
+    "--features",
+    type=click.Choice(["embedding", "whisper"]),
+    default="embedding",
+    show_default=True,
+    help="The paper's CNN on vowel embeddings, or a linear head on Whisper's frozen encoder.",
+)
+_not_confound_option = click.option(
+    "--not-confound",
+    "not_confounds",
+    metavar="COLUMN",
+    multiple=True,
+    help="A label column that only measures the outcome. All others are checked as confounds. Repeatable.",
+)
 
 
 def _design_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -26,14 +46,14 @@ def _design_options(command: Callable[..., None]) -> Callable[..., None]:
             "sizes",
             type=int,
             multiple=True,
-            default=(10, 21, 42),
-            show_default=True,
-            help="Window size. Repeatable.",
+            callback=lambda _context, _option, sizes: sizes or None,
+            help="Window size. Repeatable. [default: 10, 21 and 42; for Whisper, up to 10]",
         ),
         click.option("--recipe", type=click.Choice(["stable", "paper"]), default="stable", show_default=True),
         click.option("--perturb/--no-perturb", default=True, help="Algorithm 1's perturbation, or p = 0."),
         click.option("--split", type=click.Choice(["folds", "official"]), default="folds", show_default=True),
         click.option("--folds", default=5, show_default=True),
+        leave_out_option,
         click.option("--seeds", default=3, show_default=True, help="Networks per fold."),
         seed_option,
         study_option,
@@ -43,31 +63,33 @@ def _design_options(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
-def _show(kind: str, result: dict[str, Any], as_json: bool) -> None:
-    from vowelscope.views.readings import read_result
-
+def _show(study: Study, kind: str, result: dict[str, Any], as_json: bool) -> None:
     if as_json:
         say(to_json(result))
     else:
-        sentence, table = read_result(kind, result)
-        say(f"{sentence}\n\n{table.to_string(index=False, float_format='{:.2f}'.format, na_rep='')}")
+        print_result(study, kind, result)
 
 
 @click.command()
 @_design_options
+@_features_option
+@_not_confound_option
 @click.option("--shuffle-labels", is_flag=True, help="A control, in which there is nothing to find.")
 @json_option
 def evaluate(folder: Path | None, as_json: bool, **design: Any) -> None:
-    """Cross-validate the depression CNN on a labelled study."""
+    """Cross-validate a model on a labelled study, and check it for confounds."""
     from vowelscope.research import experiments
 
+    study = open_study(folder)
     with progress_bar() as progress:
-        result = experiments.evaluate(open_study(folder), progress=progress, **design)
-    _show("evaluation", result["sizes"] if as_json else result, as_json)
+        result = experiments.evaluate(study, progress=progress, **design)
+    _show(study, "evaluation", result["sizes"] if as_json else result, as_json)
 
 
 @click.command()
 @_design_options
+@_features_option
+@_not_confound_option
 @click.option("--output", "-o", type=PATH, help="A new folder for the model. [default: inside the study]")
 @click.option("--use", is_flag=True, help="Make it the study's model.")
 def train(folder: Path | None, output: Path | None, use: bool, **design: Any) -> None:
@@ -99,16 +121,18 @@ def use_model(model: str | None, folder: Path | None) -> None:
 
 @click.command()
 @click.option("--model", help="paper, sex-removed, released, or a folder. [default: the study's]")
+@_not_confound_option
 @seed_option
 @study_option
 @json_option
-def audit(model: str | None, seed: int, folder: Path | None, as_json: bool) -> None:
-    """Test a model against seeds, window shifts, gain, chance and sex."""
+def audit(model: str | None, not_confounds: tuple[str, ...], seed: int, folder: Path | None, as_json: bool) -> None:
+    """Test a model against seeds, window shifts, gain, chance, sex and confounds."""
     from vowelscope.research import experiments
 
+    study = open_study(folder)
     with progress_bar() as progress:
-        result = experiments.audit(open_study(folder), model, seed=seed, progress=progress)
-    _show("audit", result, as_json)
+        result = experiments.audit(study, model, not_confounds=not_confounds, seed=seed, progress=progress)
+    _show(study, "audit", result, as_json)
 
 
 @click.command("window-sizes")
@@ -120,7 +144,8 @@ def window_sizes(model: str | None, seed: int, folder: Path | None, as_json: boo
     """Compare the window sizes on a labelled study's scores."""
     from vowelscope.research.window_sizes import compare_window_sizes
 
-    _show("evaluation", compare_window_sizes(open_study(folder), model=model, seed=seed), as_json)
+    study = open_study(folder)
+    _show(study, "window sizes", compare_window_sizes(study, model=model, seed=seed), as_json)
 
 
 @click.command()
@@ -141,9 +166,10 @@ def perturbation(folder: Path | None, as_json: bool, **design: Any) -> None:
     """Compare Algorithm 1's perturbation with p = 0."""
     from vowelscope.research import experiments
 
+    study = open_study(folder)
     with progress_bar() as progress:
-        result = experiments.compare_perturbation(open_study(folder), progress=progress, **design)
-    _show("perturbation", result, as_json)
+        result = experiments.compare_perturbation(study, progress=progress, **design)
+    _show(study, "perturbation", result, as_json)
 
 
 @click.command("vowel-sampling")
@@ -158,9 +184,10 @@ def vowel_sampling(folder: Path | None, as_json: bool, **settings: Any) -> None:
     """Compare the vowel CNN's two ways of sampling (Table 4)."""
     from vowelscope.research.vowel_sampling import compare_vowel_sampling
 
+    study = open_study(folder)
     with progress_bar() as progress:
-        result = compare_vowel_sampling(open_study(folder), progress=progress, **settings)
-    _show("vowel sampling", result, as_json)
+        result = compare_vowel_sampling(study, progress=progress, **settings)
+    _show(study, "vowel sampling", result, as_json)
 
 
 @click.command()
@@ -172,9 +199,10 @@ def cummins(target: str, seed: int, folder: Path | None, as_json: bool) -> None:
     """Run Cummins et al.'s classifiers (Table 1)."""
     from vowelscope.research.cummins import cummins as table_1
 
+    study = open_study(folder)
     with progress_bar() as progress:
-        result = table_1(open_study(folder), target=target, seed=seed, progress=progress)
-    _show("Cummins et al.", result, as_json)
+        result = table_1(study, target=target, seed=seed, progress=progress)
+    _show(study, "Cummins et al.", result, as_json)
 
 
 @click.command()

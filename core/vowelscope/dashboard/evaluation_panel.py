@@ -6,9 +6,13 @@ import streamlit as st
 from vowelscope.common.plain_data import to_json
 from vowelscope.common.typed_data import as_plain, as_typed
 from vowelscope.dashboard.widgets import download, literal, show_chart, show_table, takeaway
+from vowelscope.research.baselines import Baselines
 from vowelscope.research.results import EvaluationResult
+from vowelscope.stats.intervals import FEWEST_TO_RESAMPLE
+from vowelscope.views.baselines import baseline_chart
 from vowelscope.views.evaluation import confusion_chart, curves_chart, metrics_chart
-from vowelscope.views.readings import read_result, span
+from vowelscope.views.readings import further_readings, read_result
+from vowelscope.views.wording import span
 
 
 def show_result(kind: str, result: object, name: str) -> None:
@@ -21,10 +25,20 @@ def show_result(kind: str, result: object, name: str) -> None:
         show_table(table, name)
         _show_details(evaluation, name)
     else:
-        show_table(table, name)
+        figure = baseline_chart(as_typed(result, Baselines)) if kind == "baselines" else None
+        if figure:
+            show_chart(figure, f"{name}-baselines")
+        if not table.empty:
+            show_table(table, name)
+    for index, further in enumerate(further_readings(kind, result)):
+        st.markdown(literal(further.sentence))
+        if not further.table.empty:
+            with st.expander("As a table"):
+                show_table(further.table, f"{name}-{index + 2}")
 
     values = as_plain(result)
-    if settings := values.get("settings"):
+    settings = {name: value for name, value in values.get("settings", {}).items() if value not in (None, [])}
+    if settings:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.caption(literal("Settings: " + ", ".join(f"{key} = {value}" for key, value in settings.items())))
             download("Download the full result", lambda: to_json(values, indent=1), f"{name}.json", type="tertiary")
@@ -55,13 +69,14 @@ def _show_confusion(result: EvaluationResult, name: str) -> None:
 
 
 def _show_pairs(result: EvaluationResult, name: str) -> None:
+    tested = all(min(report.per_class) >= FEWEST_TO_RESAMPLE for report in result.comparable.values())
     rows = [
         {
             "Metric": row.metric,
             "Sizes": f"{row.second} less {row.first}",
             "Difference": row.difference,
             "95% interval": span(row.ci),
-            "Beyond noise": row.beyond_noise,
+            "Beyond noise": ("yes" if row.beyond_noise else "no") if tested else "not tested",
         }
         for row in result.differences
     ]

@@ -1,96 +1,166 @@
 """Starting an experiment, and choosing the study's model."""
 
-from importlib import import_module
-from typing import Any
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
 
+import pandas as pd
 import streamlit as st
 
-from vowelscope.dashboard.widgets import literal, user_errors
+import vowelscope
+from vowelscope.common import limits
+from vowelscope.dashboard.actions import action_button
+from vowelscope.dashboard.jobs import Job
+from vowelscope.dashboard.target_choice import choose_target
+from vowelscope.dashboard.widgets import literal
 from vowelscope.dashboard.workspace import Workspace
+from vowelscope.inputs.files import UserFile
 from vowelscope.networks.catalogue import BUNDLED
-from vowelscope.study import cohort
+from vowelscope.research.baselines import CNNS
+from vowelscope.research.columns import column_names
+from vowelscope.research.confounds import checked_columns
+from vowelscope.research.families import FAMILIES
+from vowelscope.research.sample import possible_targets
 from vowelscope.study.switching import use_model
+from vowelscope.views.models import model_title
 
-# The function in `vowelscope`, and what it does.
-_EXPERIMENTS = {
-    "Evaluate": ("evaluate", "Cross-validates the depression CNN. Splits are by person."),
-    "Train a model": ("train", "Cross-validates, and keeps the model so that it can become the study's."),
-    "Perturbation": ("compare_perturbation", "Feng & Chaspari's saliency-protected perturbation against p = 0."),
-    "Vowel sampling": (
-        "compare_vowel_sampling",
-        "Their vowel-dependent sampling against random oversampling, with McNemar's test.",
-    ),
-    "Cummins et al.": ("cummins", "Linear SVMs on vowel formants, eGeMAPS and COVAREP, by gender and fused."),
-    "Audit": ("audit", "Tests the study's model against seeds, window shifts, gain, chance and sex."),
-}
+type Settings = dict[str, Any]  # a public function's keywords
+
+
+class _Experiment(NamedTuple):
+    function: str  # in `vowelscope`
+    description: str
+    ask: Callable[[pd.DataFrame], Settings]  # draws its controls, given the speakers
 
 
 def start_experiment(workspace: Workspace) -> None:
-    title = st.segmented_control(
-        "Experiment", list(_EXPERIMENTS), default="Evaluate", required=True, label_visibility="collapsed"
-    )
-    function, description = _EXPERIMENTS[title]
-    st.caption(description)
+    titles = list(_EXPERIMENTS)
+    title = st.segmented_control("Experiment", titles, default=titles[0], required=True, label_visibility="collapsed")
+    experiment = _EXPERIMENTS[title]
+    st.caption(experiment.description)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        settings = _settings(function, cohort.targets(workspace.speakers))
+        settings = experiment.ask(workspace.speakers)
         settings["seed"] = st.number_input("Seed", 0, 10**6, 0, width=110)
-        clicked = st.button("Run", type="primary")
-    if clicked:
-        workspace.start(
-            title,
-            lambda job: getattr(import_module("vowelscope"), function)(
-                workspace.study, progress=job.progress, **settings
-            ),
-        )
-        st.rerun()
 
+        def work(job: Job) -> None:
+            getattr(vowelscope, experiment.function)(workspace.study, progress=job.progress, **settings)
 
-def _settings(function: str, targets: list[str]) -> dict[str, Any]:
-    if function == "audit":
-        return {}
-    if function == "compare_vowel_sampling":
-        return {"from_scratch": st.checkbox("Whole network (slow)"), "official_split": st.checkbox("Official split")}
-    options = [target for target in targets if target != "sex" or function == "evaluate"] or ["depression"]
-    target = {
-        "target": st.selectbox(
-            "Tell apart", options, width=160, format_func=lambda t: "sex (a control)" if t == "sex" else t
-        )
-    }
-    if function == "cummins":
-        return target
-    sizes = st.multiselect("Window sizes", range(2, 101), [10, 21, 42], width=290)
-    recipe = st.selectbox("Recipe", ["stable", "paper"], width=120)
-    split = st.selectbox(
-        "Split",
-        ["folds", "official"],
-        format_func={"folds": "Five folds", "official": "Train and dev"}.__getitem__,
-        width=160,
-    )
-    return target | {
-        "sizes": sizes,
-        "recipe": recipe,
-        "split": split,
-        "seeds": st.number_input("Networks per fold", 1, 20, 3, width=130),
-    }
+        def start() -> None:
+            workspace.start(title, work, settings=settings)
+
+        action_button("Run", f"run-{experiment.function}", start, type="primary")
 
 
 def choose_model(workspace: Workspace) -> None:
     study = workspace.study
-    models = study.models.kept()
-    names = {name: f"The bundled model, {name}" for name in BUNDLED} | {
-        folder: f"{card.name} ({card.id})" for folder, card in models.items()
-    }
+    kept = study.models.kept()
+    titles: dict[str | Path, str] = {name: model_title(name) for name in BUNDLED}
+    titles |= {folder: f"{card.name} ({card.id})" for folder, card in kept.items()}
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        chosen = st.selectbox(
-            "The study's model",
-            list(names),
-            list(names).index(study.model),
-            format_func=names.__getitem__,
-            width=520,
-        )
-        if st.button("Score the study with it"):
-            with user_errors():
-                workspace.start("Scoring", lambda job: use_model(study, chosen, progress=job.progress))
-                st.rerun()
-    if chosen in models:
-        st.caption(literal(models[chosen].trust(max(models[chosen].sizes))))
+        current = list(titles).index(study.model)
+        chosen = st.selectbox("The study's model", list(titles), current, format_func=titles.__getitem__, width=520)
+
+        def start() -> None:
+            workspace.start("Scoring", lambda job: use_model(study, chosen, progress=job.progress), settings=chosen)
+
+        action_button("Score the study with it", f"use-{Path(chosen).name}", start)
+    if isinstance(chosen, Path):
+        st.caption(literal(kept[chosen].trust(max(kept[chosen].validated_sizes() or kept[chosen].sizes))))
+
+
+def _baselines(speakers: pd.DataFrame) -> Settings:
+    target, groups = choose_target("Predict", possible_targets(speakers) or {"depression": []})
+    features = st.multiselect("Features", [*FAMILIES, *CNNS], placeholder="all", width=260)
+    split = _split(speakers, target)
+    with st.popover("Own features"):
+        about = "A table with the recordings' names under `id`, and columns of numbers."
+        upload = st.file_uploader(about, type=["csv", "tsv", "xlsx"], max_upload_size=limits.TEXT_BYTES >> 20)
+    own = UserFile(upload.name, upload.getvalue()) if upload else None
+    return {"target": target, "groups": groups, "features": features, "own": own, **split}
+
+
+def _evaluation(speakers: pd.DataFrame) -> Settings:
+    return _model(speakers, _two_groups(speakers, with_sex=True))
+
+
+def _training(speakers: pd.DataFrame) -> Settings:
+    return _model(speakers, _two_groups(speakers))
+
+
+def _model(speakers: pd.DataFrame, target: str) -> Settings:
+    models = {"stable": "CNN, stable recipe", "paper": "CNN, paper's recipe", "whisper": "Linear, on Whisper"}
+    model = st.selectbox("Model", list(models), format_func=models.__getitem__, width=200)
+    settings = {"features": "whisper", "sizes": _sizes([])} if model == "whisper" else _cnn(model)
+    return {"target": target, **settings, **_split(speakers, target), **_not_confounds(speakers, target)}
+
+
+def _perturbation(speakers: pd.DataFrame) -> Settings:
+    target = _two_groups(speakers)
+    recipe = st.selectbox("Recipe", ["stable", "paper"], width=120)
+    return {"target": target, **_cnn(recipe), **_split(speakers, target)}
+
+
+def _vowel_sampling(speakers: pd.DataFrame) -> Settings:
+    return {"from_scratch": st.checkbox("Whole network (slow)"), "official_split": st.checkbox("Official split")}
+
+
+def _cummins(speakers: pd.DataFrame) -> Settings:
+    return {"target": _two_groups(speakers)}
+
+
+def _audit(speakers: pd.DataFrame) -> Settings:
+    return _not_confounds(speakers, "")
+
+
+def _two_groups(speakers: pd.DataFrame, *, with_sex: bool = False) -> str:
+    targets = [name for name, groups in possible_targets(speakers).items() if len(groups) == 2]
+    offered = [name for name in targets if with_sex or name != "sex"] or ["depression"]
+    titles = {"sex": "sex (a control)"}
+    return st.selectbox("Tell apart", offered, format_func=lambda name: titles.get(name, name), width=160)
+
+
+def _cnn(recipe: str) -> Settings:
+    sizes = _sizes([10, 21, 42])
+    return {"recipe": recipe, "sizes": sizes, "seeds": st.number_input("Networks per fold", 1, 20, 3, width=130)}
+
+
+def _sizes(default: list[int]) -> list[int] | None:
+    return st.multiselect("Window sizes", range(2, 101), default, placeholder="automatic", width=270) or None
+
+
+def _split(speakers: pd.DataFrame, target: str) -> Settings:
+    splits: dict[str, Mapping[str, str]] = {"Five folds": {}}
+    if "split" in column_names(speakers):
+        splits["Train and dev"] = {"split": "official"}
+    groups = possible_targets(speakers)
+    for name in checked_columns(speakers, target):
+        if groups.get(name):
+            splits[f"Leave one {name} out"] = {"leave_out": name}
+    return dict(splits[st.selectbox("Split", list(splits), width=190)])
+
+
+def _not_confounds(speakers: pd.DataFrame, target: str) -> Settings:
+    columns = checked_columns(speakers, target)
+    if not columns:
+        return {}
+    about = "Every label column is checked as a confound. Exempt one that only measures the outcome."
+    return {"not_confounds": st.multiselect("Not confounds", columns, placeholder="none", help=about, width=200)}
+
+
+_EXPERIMENTS = {
+    "Baselines": _Experiment("baselines", "Every family of features on the same folds, split by person.", _baselines),
+    "Evaluate": _Experiment("evaluate", "Cross-validates a model by person, and checks it for confounds.", _evaluation),
+    "Train a model": _Experiment("train", "Evaluates a model, and keeps it so that it can be the study's.", _training),
+    "Audit": _Experiment(
+        "audit", "Tests the study's model against chance, sex, confounds, seeds, window shifts and gain.", _audit
+    ),
+    "Perturbation": _Experiment(
+        "compare_perturbation", "Feng & Chaspari's saliency-protected perturbation against p = 0.", _perturbation
+    ),
+    "Vowel sampling": _Experiment(
+        "compare_vowel_sampling", "Their vowel-dependent sampling against random oversampling.", _vowel_sampling
+    ),
+    "Cummins et al.": _Experiment(
+        "cummins", "Linear SVMs on vowel formants, eGeMAPS and COVAREP, by gender and fused.", _cummins
+    ),
+}

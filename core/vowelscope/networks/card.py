@@ -24,7 +24,7 @@ DEPRESSION_CNN = "depression-cnn"
 class Recipe:
     """How a head is trained, and which windows it scores."""
 
-    name: str = "stable"  # or "paper"
+    name: str = "stable"  # or "paper"; "linear" for a linear head
     perturb: bool = True
     remove_sex: bool = True
     overlap: bool = False  # scores the paper's recipe as the others are, with a window at every utterance
@@ -48,6 +48,7 @@ class Card:
     folds: int  # each has one member per seed, which did not train on the fold's people
     roster: Roster
     about: dict[str, str]
+    not_confounds: list[str] = field(default_factory=list)  # label columns that its trainer called outcomes
     evaluation: Evaluation = field(default_factory=Evaluation)
     format: int = FORMAT
 
@@ -89,6 +90,11 @@ class Card:
             return f"{told} well enough to be validated ({figures}), for people and recordings like those."
         if low <= 0.5:
             return f"{told} no better than a coin toss ({figures}), so draw no conclusion from it."
+        if report.confounded_by:
+            return (
+                f"{told} better than chance ({figures}), but {report.confounded_by[0]} alone does as well, "
+                "and may be all that it hears."
+            )
         return f"{told} better than chance ({figures}), but not surely enough for a verdict."
 
     def write(self, folder: Path) -> None:

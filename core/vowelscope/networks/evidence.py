@@ -31,6 +31,20 @@ class SeedResult:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Confound:
+    """A label column or a recording condition, beside the model's scores."""
+
+    column: str
+    auc: float = nan  # of the column alone, for the label
+    auc_ci: Interval
+    rivals: bool  # it predicts the label, and the model is not clearly better
+    within_auc: float = nan  # the model's, over pairs that share a group of the column
+    within_ci: Interval
+    within_per_class: int  # people on the rarer side of each group, summed: what `within_auc` rests on
+    holds: bool  # the model still tells the classes apart there, and on enough people
+
+
+@dataclass(frozen=True, kw_only=True)
 class SizeEvidence:
     """What a report and an audit both say of one window size."""
 
@@ -41,7 +55,14 @@ class SizeEvidence:
     by_sex: dict[Sex, Discrimination]
     sex_auc: float = nan  # for telling women from men, whichever scores higher
     scores_higher: Sex = "female"
+    confounds: list[Confound] = field(default_factory=list)  # the strongest first
+    by_site: dict[str, Discrimination] = field(default_factory=dict)  # where each site was left out in turn
     validated: bool
+
+    @property
+    def confounded_by(self) -> list[str]:
+        """The columns that may be all that the model hears. With any, it is not validated."""
+        return [confound.column for confound in self.confounds if confound.rivals and not confound.holds]
 
     def __post_init__(self) -> None:
         # An AUC of 0.1 tells the sexes apart as well as one of 0.9 does.
@@ -85,6 +106,7 @@ class SizeComparison:
     sizes: dict[int, Report] = field(default_factory=dict)  # each on everyone who is long enough for it
     same_people: dict[int, Report] = field(default_factory=dict)  # on those who are long enough for all
     differences: list[Difference] = field(default_factory=list)
+    untested: list[int] = field(default_factory=list)  # sizes that too few recordings of a class are long enough for
 
     @property
     def comparable(self) -> dict[int, Report]:
@@ -127,6 +149,7 @@ class Audit:
     sizes: dict[int, SizeAudit]
     sex_only_auc: float = nan  # of calling the sex with more positives positive
     embedding_sex_auc: float = nan
+    untested: list[int] = field(default_factory=list)  # sizes at which only one class is long enough
     gain_speech: str = ""  # whose speech the gain was tried on
 
 

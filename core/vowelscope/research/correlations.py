@@ -7,14 +7,15 @@ import pandas as pd
 
 from vowelscope.measures.windows import WINDOW_MEASURES
 from vowelscope.research.papers import TABLE_6
+from vowelscope.research.sample import UNSCORED, Sample
 from vowelscope.stats.intervals import holm, jackknife_error, t_quantile
 from vowelscope.study import cohort
 from vowelscope.study.scores import scored_speakers
 from vowelscope.study.store import Study
 
-KINDS = ("pooled", "within sex", "women", "men", "within speaker")
+KINDS = ("pooled", "within sex", "women", "men", "within speaker", "within recording")
 _SEX_OF_KIND = {"women": "female", "men": "male"}
-_FEWEST_PEOPLE = 4
+FEWEST_PEOPLE = 4
 _MOMENTS = ["count", "x", "y", "xx", "yy", "xy"]
 _COLUMNS = ["n", "measure", "kind", "r", "low", "high", "p", "people", "windows", "paper"]
 
@@ -40,9 +41,17 @@ def correlations(study: Study, *, model: str | None = None) -> pd.DataFrame:
     Raises:
         VowelscopeError: If the study cannot show a model of that name.
     """
-    speakers = scored_speakers(study, model)
+    speakers = correlated(study, model).rows if len(scored_speakers(study, model)) else cohort.speakers(study, model)
     moments = cohort.window_moments(study, model).join(speakers[["person", "sex"]], "id", how="inner")
     return correlation_table(moments)
+
+
+def correlated(study: Study, model: str | None = None) -> Sample:
+    """The recordings that have windows under this model, at one size at least."""
+    sample = Sample.scored_by(study, model).with_audio()
+    smallest = min(study.models.card(model or study.models.chosen).sizes)
+    sample = sample.keeping(sample.rows["utterances"] >= smallest, f"with fewer than {smallest} utterances")
+    return sample.keeping(sample.rows.filter(regex="^score_").notna().any(axis=1), UNSCORED)
 
 
 def correlation_table(moments: pd.DataFrame) -> pd.DataFrame:
@@ -54,7 +63,8 @@ def correlation_table(moments: pd.DataFrame) -> pd.DataFrame:
             if measured.empty:
                 continue
             paper = TABLE_6.get(n, {}).get(measure)
-            for kind in KINDS:
+            has_visits = measured["person"].duplicated().any()
+            for kind in KINDS if has_visits else KINDS[:-1]:  # without visits, the last two are one
                 used, strata = _rows_and_strata(measured, kind)
                 estimate = clustered_correlation(used[_MOMENTS].to_numpy(), used["person"].to_numpy(str), strata)
                 rows.append((n, measure, kind, *estimate, used["person"].nunique(), int(used["count"].sum()), paper))
@@ -63,14 +73,23 @@ def correlation_table(moments: pd.DataFrame) -> pd.DataFrame:
 
 
 def _rows_and_strata(moments: pd.DataFrame, kind: str) -> tuple[pd.DataFrame, np.ndarray | None]:
-    if kind == "within speaker":
+    if kind == "within recording":
         return moments, None
+    if kind == "within speaker":
+        moments = _centred_on_person(moments)
     if kind == "within sex":
         known = moments[moments["sex"].notna()]
         return known, (known["sex"] == "female").to_numpy(int)
     if kind in _SEX_OF_KIND:
         moments = moments[moments["sex"] == _SEX_OF_KIND[kind]]
     return moments, np.zeros(len(moments), int)
+
+
+def _centred_on_person(moments: pd.DataFrame) -> pd.DataFrame:
+    """What changes between a person's visits then counts, and what differs between people does not."""
+    totals = moments[["x", "y"]].mul(moments["count"], axis=0).groupby(moments["person"]).transform("sum")
+    windows = moments.groupby("person")["count"].transform("sum")
+    return moments.assign(**(moments[["x", "y"]] - totals.div(windows, axis=0)))
 
 
 def clustered_correlation(moments: np.ndarray, persons: np.ndarray, strata: np.ndarray | None) -> Estimate:
@@ -87,7 +106,7 @@ def clustered_correlation(moments: np.ndarray, persons: np.ndarray, strata: np.n
     everyone = by_person.sum(0)
     with np.errstate(all="ignore"):
         z = float(_fisher_z(everyone))
-        if len(by_person) < _FEWEST_PEOPLE:
+        if len(by_person) < FEWEST_PEOPLE:
             return Estimate(np.tanh(z))
         error = jackknife_error(_fisher_z(everyone - by_person))
         degrees = len(by_person) - 1

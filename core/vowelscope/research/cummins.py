@@ -1,111 +1,110 @@
 """Cummins et al.'s Table 1 on a study."""
 
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from vowelscope.audio.samples import RATE, decode
 from vowelscope.common.errors import VowelscopeError
 from vowelscope.common.plain_data import plain
 from vowelscope.common.progress import Progress, part, silent
-from vowelscope.common.workers import worker_count
+from vowelscope.research.accounts import Account, keep_result, prediction_table
 from vowelscope.research.papers import TABLE_1
-from vowelscope.study import cohort
+from vowelscope.research.sample import Sample, Target
+from vowelscope.study import features
 from vowelscope.study.copies import refuse_shared_sound
 from vowelscope.study.store import Study
 from vowelscope.study.store.frames import FORMANT_TERMS
-from vowelscope.training.formant_classifiers import FORMANTS, compare_systems
+from vowelscope.training.formant_classifiers import FORMANTS, SystemScore, compare_systems
 
-_EGEMAPS_TABLE = "cache:egemaps"
-_STATISTICS = {"f1_hz": "F1 mean", "f2_hz": "F2 mean", "f1_sd_hz": "F1 SD", "f2_sd_hz": "F2 SD"}
 _FEWEST_PEOPLE_PER_CLASS = 4
 _COVERED_SHARE = 0.8
 
 
+@dataclass(frozen=True)
+class Table1Settings:
+    target: str
+    seed: int
+
+
+@dataclass(frozen=True)
+class Table1:
+    rows: list[SystemScore]
+    classes: list[str]
+    recordings: int
+    left_out: int
+    missing_features: list[str]
+    settings: Table1Settings
+    account: Account | None = None  # an older Vowelscope stored none, and took F1 as a mean over folds
+
+
 def cummins(study: Study, *, target: str = "depression", seed: int = 0, progress: Progress = silent) -> dict[str, Any]:
-    """With each feature set that most labelled recordings have, on the recordings that have them all.
+    """Runs Cummins et al.'s classifiers with each feature set that most labelled recordings have.
 
-    `explanations` gives each recording's out-of-fold decision as a sum over vowels and formants.
+    Returns:
+        The fields of `Table1`, and in `explanations` each recording's out-of-fold decision as a sum over vowels and
+        formants.
+
+    Raises:
+        VowelscopeError: The target is not two groups, or too few people have audio and a sex.
     """
-    if target == "sex":
+    sample, goal = Sample.of(study).labelled(target, scores=False)
+    if goal.name == "sex":
         raise VowelscopeError("Gender-dependent classifiers cannot tell sex; choose another target.")
-    contents = study.contents_digest()
-    people, classes = cohort.labelled(cohort.speakers(study), target)
-    people = people[people["sex"].notna() & people["has_audio"]]
-    if people.groupby("label")["person"].nunique().reindex([0, 1], fill_value=0).min() < _FEWEST_PEOPLE_PER_CLASS:
-        raise VowelscopeError(
-            f"This needs audio and the sex of {_FEWEST_PEOPLE_PER_CLASS} "
-            "people or more in each class; add recordings or labels."
-        )
-    refuse_shared_sound(study, [study.record(recording) for recording in people.index])
+    sample = sample.with_audio()
+    sample = sample.keeping(sample.rows["sex"].notna(), "without a sex")
+    _require_people(sample, goal)
+    refuse_shared_sound(study, [study.record(recording) for recording in sample.rows.index])
+
+    ids = sample.rows.index.tolist()
     found = {
-        "eGeMAPS": _egemaps(study, people.index, part(progress, 0, 2)),
-        "COVAREP": _covarep(study, people.index),
-        FORMANTS: _formants(study),
+        "eGeMAPS": features.egemaps(study, ids, part(progress, 0, 2)),
+        "COVAREP": features.covarep(study, ids),
+        FORMANTS: features.formants(study, sample.with_vowels().rows.index.tolist()),
     }
-    usable = {name: table for name, table in found.items() if people.index.isin(table.index).mean() >= _COVERED_SHARE}
-    used = people[np.all([people.index.isin(table.index) for table in usable.values()], 0)]
-    features = {name: table.loc[used.index] for name, table in usable.items()}
-    rows, terms = compare_systems(used[["person", "sex", "label"]], features, seed=seed, progress=part(progress, 1, 2))
-    result = {
-        "rows": [row | {"paper": TABLE_1.get((row["features"], row["gender"]), {}).get(row["group"])} for row in rows],
-        "classes": classes,
-        "recordings": len(used),
-        "left_out": len(people) - len(used),
-        "missing_features": [name for name in found if name not in usable],
-        "settings": {"target": target, "seed": seed},
-    }
-    if not study.read_only:
-        with study.writing():
-            study.frames.drop_everywhere(FORMANT_TERMS)
-            for recording in terms.index:
-                if record := study.register.with_key(people.loc[recording, "key"]):
-                    study.frames.put(record, FORMANT_TERMS, terms.loc[[recording]])
-            study.add_experiment("Cummins et al.", result, contents)
-    return plain(result | {"explanations": terms.to_dict("index")})
+    usable = {name: table for name, table in found.items() if len(table) >= _COVERED_SHARE * len(ids)}
+    for name, table in usable.items():
+        sample = sample.keeping(pd.Series(True, table.index), f"without comparable features of the set {name}")
+    _require_people(sample, goal)
 
-
-def _formants(study: Study) -> pd.DataFrame:
-    """The paper's 60 values: the mean and SD of F1 and F2 for each of 15 vowels."""
-    wide = cohort.vowel_means(study).pivot(index="id", columns="vowel", values=list(_STATISTICS))
-    return wide.set_axis([f"{vowel} {_STATISTICS[statistic]}" for statistic, vowel in wide.columns], axis=1)
-
-
-def _covarep(study: Study, ids: pd.Index) -> pd.DataFrame:
-    stored = {
-        recording: table.iloc[0]
-        for recording in ids
-        if (table := study.frames.get(study.record(recording), "covarep")) is not None
-    }
-    return pd.DataFrame(stored).T
-
-
-def _egemaps(study: Study, ids: pd.Index, progress: Progress) -> pd.DataFrame:
-    rows, threads = [], ThreadPoolExecutor(worker_count())
-    try:
-        for row in threads.map(partial(_egemaps_of, study), ids):
-            rows.append(row)
-            progress("Measuring eGeMAPS", len(rows) / len(ids))
-    finally:
-        threads.shutdown(cancel_futures=True)
-    return pd.concat(rows).set_axis(ids)
-
-
-def _egemaps_of(study: Study, recording: str) -> pd.DataFrame:
-    """The 88 functionals over the participant's speech, joined."""
-    import opensmile
-
-    record = study.record(recording)
-    if (cached := study.frames.get(record, _EGEMAPS_TABLE)) is not None:
-        return cached
-    analysis = study.load(recording)
-    speech = np.concatenate(
-        [decode(clip) for clip in study.clips(recording, analysis.utterances["turn"].iloc[analysis.kept])]
+    tables = {name: table.loc[sample.rows.index] for name, table in usable.items()}
+    systems = compare_systems(sample.rows, tables, seed=seed, progress=part(progress, 1, 2))
+    result = Table1(
+        rows=[replace(score, paper=_in_the_paper(score)) for score in systems.scores],
+        classes=goal.classes,
+        recordings=len(sample.rows),
+        left_out=sum(len(omission.keys) for omission in sample.left_out),
+        missing_features=[name for name in found if name not in usable],
+        settings=Table1Settings(goal.name, seed),
+        account=Account.of(sample),
     )
-    row = opensmile.Smile(opensmile.FeatureSet.eGeMAPSv02).process_signal(speech.clip(-1, 32767 / 32768), RATE)
+    decisions = {f"{system.features}, gender-{system.gender}": values for system, values in systems.decisions.items()}
+    predictions = prediction_table(replace(sample, rows=sample.rows.assign(fold=systems.folds)), decisions)
     if not study.read_only:
-        study.frames.put(record, _EGEMAPS_TABLE, row)
-    return row
+        _keep_terms(study, systems.terms, sample.rows["key"])
+    values = keep_result(study, "Cummins et al.", result, sample, predictions)
+    return values | {"explanations": plain(systems.terms.to_dict("index"))}
+
+
+def _require_people(sample: Sample, target: Target) -> None:
+    for label, group in enumerate(target.classes):
+        count = sample.rows["person"][sample.rows["label"] == label].nunique()
+        if count < _FEWEST_PEOPLE_PER_CLASS:
+            raise VowelscopeError(
+                f"This needs audio and the sex of {_FEWEST_PEOPLE_PER_CLASS} people or more in each class, and "
+                f"“{group}” has {count}; add {_FEWEST_PEOPLE_PER_CLASS - count} more."
+            )
+
+
+def _in_the_paper(score: SystemScore) -> Sequence[float] | None:
+    return TABLE_1.get((score.features, score.gender), {}).get(score.group)
+
+
+def _keep_terms(study: Study, terms: pd.DataFrame, keys: pd.Series) -> None:
+    with study.writing():
+        study.frames.drop_everywhere(FORMANT_TERMS)
+        for recording in terms.index:
+            record = study.register.with_key(keys[recording])
+            if record:
+                study.frames.put(record, FORMANT_TERMS, terms.loc[[recording]])

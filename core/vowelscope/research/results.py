@@ -6,33 +6,34 @@ from typing import Any, Literal
 
 import msgspec
 
-from vowelscope.common.typed_data import as_plain
 from vowelscope.networks.evidence import Audit, Interval, SamplingComparison, SizeComparison
+from vowelscope.research.accounts import Account
+from vowelscope.research.splits import Split
 from vowelscope.study.cohort import DEPRESSION_CLASSES
 from vowelscope.study.store import Study
 
 type Settings = dict[str, object]
 
 
-@dataclass(frozen=True)
-class Design:
+@dataclass(frozen=True, kw_only=True)
+class Design(Split):
     """An experiment's settings, which are recorded with its result."""
 
     target: str = "depression"
-    sizes: Sequence[int] = (10, 21, 42)
+    features: Literal["embedding", "whisper"] = "embedding"
+    sizes: Sequence[int] | None = None  # None leaves them to `experiments.prepare`
     recipe: Literal["stable", "paper"] = "stable"
     perturb: bool = True
-    split: Literal["folds", "official"] = "folds"
-    folds: int = 5
     seeds: int = 3
-    seed: int = 0
     shuffle_labels: bool = False  # a control: there should be nothing to find
+    not_confounds: Sequence[str] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
 class EvaluationResult(SizeComparison):
     classes: list[str]
     settings: Settings = field(default_factory=dict)
+    account: Account | None = None
 
     @property
     def is_of_depression(self) -> bool:
@@ -47,7 +48,9 @@ class WindowSizeResult(EvaluationResult):
 
 @dataclass(frozen=True, kw_only=True)
 class AuditResult(Audit):
+    classes: list[str] = field(default_factory=list)
     settings: Settings = field(default_factory=dict)
+    account: Account | None = None
 
 
 class PerturbationRow(msgspec.Struct, frozen=True, kw_only=True):
@@ -68,17 +71,15 @@ class PerturbationRow(msgspec.Struct, frozen=True, kw_only=True):
 class PerturbationResult:
     rows: list[PerturbationRow]
     settings: Settings
+    classes: list[str] = field(default_factory=list)
+    per_class: dict[int, list[int]] = field(default_factory=dict)  # people tested, by window size
+    untested: list[int] = field(default_factory=list)
+    account: Account | None = None
 
 
 class SamplingResult(SamplingComparison, frozen=True, kw_only=True):
     settings: Settings
-
-
-def recorded(study: Study, kind: str, result: object, contents: str) -> dict[str, Any]:
-    """Stores a result, and gives it as plain values. `contents` is the study's digest from before the experiment."""
-    values = as_plain(result)
-    study.add_experiment(kind, values, contents)
-    return values
+    account: Account | None = None
 
 
 def staleness(study: Study, experiment: Mapping[str, Any]) -> str | None:

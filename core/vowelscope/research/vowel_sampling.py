@@ -9,8 +9,9 @@ from vowelscope.audio.samples import RATE, decode
 from vowelscope.common.errors import VowelscopeError
 from vowelscope.common.progress import Progress, silent
 from vowelscope.networks.bundle import load_bundle
-from vowelscope.research.results import SamplingResult, Settings, recorded
-from vowelscope.study import cohort
+from vowelscope.research.accounts import Account, keep_result
+from vowelscope.research.results import SamplingResult, Settings
+from vowelscope.research.sample import Sample
 from vowelscope.study.store import Study
 from vowelscope.training.examples import folds_by_person
 from vowelscope.training.vowel_classes import AlignedClip, compare_sampling
@@ -46,19 +47,22 @@ def compare_vowel_sampling(
     Raises:
         VowelscopeError: If nobody is left to train on, or to test on.
     """
-    contents = study.contents_digest()
-    speakers = cohort.speakers(study)
-    speakers = speakers[speakers["vowel_tokens"] >= _FEWEST_TOKENS]
+    sample = Sample.of(study)
+    enough = sample.rows["vowel_tokens"] >= _FEWEST_TOKENS
+    sample = sample.keeping(enough, f"with fewer than {_FEWEST_TOKENS} vowel tokens")
+    speakers = sample.rows
     fold_of = _official_folds(speakers) if official_split else _quarters(speakers, seed)
     if len(set(fold_of.values())) < 2:
         raise VowelscopeError(
             "This needs aligned speech of people to train on and of others to test on; add English recordings."
         )
 
+    sample = sample.keeping(speakers["person"].isin(list(fold_of)), "in neither the train nor the dev split")
+
     training: list[AlignedClip] = []
     testing: list[AlignedClip] = []
     seconds_each = 60 * minutes / len(speakers)
-    for row in speakers[speakers["person"].isin(list(fold_of))].itertuples():
+    for row in sample.rows.itertuples():
         progress("Reading the speech", 0)
         side = testing if fold_of[row.person] == _TEST_FOLD else training
         side.extend(_aligned_clips(study, row.id, seconds_each))
@@ -74,8 +78,8 @@ def compare_vowel_sampling(
         "epochs": epochs,
         "seed": seed,
     }
-    result = SamplingResult(**msgspec.structs.asdict(comparison), settings=settings)
-    return recorded(study, "vowel sampling", result, contents)
+    result = SamplingResult(**msgspec.structs.asdict(comparison), settings=settings, account=Account.of(sample))
+    return keep_result(study, "vowel sampling", result, sample)
 
 
 def _official_folds(speakers: pd.DataFrame) -> dict[str, int]:

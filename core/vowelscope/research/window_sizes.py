@@ -9,10 +9,11 @@ from vowelscope.common.errors import VowelscopeError
 from vowelscope.common.typed_data import as_plain
 from vowelscope.networks.card import Card
 from vowelscope.networks.evidence import SizeComparison
+from vowelscope.research.accounts import Account
+from vowelscope.research.confounds import possible_confounds
 from vowelscope.research.papers import TABLE_5
 from vowelscope.research.results import WindowSizeResult
-from vowelscope.study import cohort
-from vowelscope.study.scores import scored_speakers
+from vowelscope.research.sample import UNSCORED, Sample
 from vowelscope.study.store import Study
 from vowelscope.training.assessment import assess_sizes
 
@@ -37,24 +38,33 @@ def compare_window_sizes(study: Study, *, model: str | None = None, seed: int = 
 
 
 def window_size_result(study: Study, model: str | None = None, seed: int = 0) -> WindowSizeResult:
-    speakers = scored_speakers(study, model)
-    if speakers.empty:
-        raise VowelscopeError(f"There are no recordings in {study.folder}; check --study, or analyse some first.")
-    card = study.card(speakers["model"].iloc[0])
-    people, classes = cohort.labelled(speakers, card.target)
+    sample = Sample.scored_by(study, model)
+    if sample.rows.empty:
+        raise VowelscopeError("No recording has a score of this model; score the study with it first.")
+    card = study.card(sample.rows["model"].iloc[0])
+    sample, target = sample.labelled(card.target, scores=False)
+    rows = sample.rows
+    too_short = {n: rows["id"][rows["utterances"] < n].tolist() for n in card.sizes}
+    sample = sample.keeping(rows["utterances"] >= min(card.sizes), f"with fewer than {min(card.sizes)} utterances")
+    sample = sample.keeping(rows.filter(regex="^score_").notna().any(axis=1), UNSCORED)
+
+    people = sample.rows
     no_score = [np.nan] * len(card.seeds)
     scores = {}
     for n in card.sizes:
         stored = people.get(f"seeds_{n}", [None] * len(people))
-        scores[n] = np.array([by_seed if isinstance(by_seed, list) else no_score for by_seed in stored])
-    comparison = assess_sizes(people[["person", "sex", "label"]], scores, seed=seed)
+        by_seed = [values if isinstance(values, list) else no_score for values in stored]
+        scores[n] = np.reshape(by_seed, (len(people), len(card.seeds)))
+    columns = possible_confounds(sample, target.name, card.not_confounds)
+    comparison = assess_sizes(people[["person", "sex", "label"]], scores, columns=columns, seed=seed)
     if not comparison.same_people:
         raise VowelscopeError("Too few labelled recordings have a score; add longer recordings of both classes.")
     return WindowSizeResult(
         **vars(comparison),
-        classes=classes,
-        too_short={n: people["id"][people["utterances"] < n].tolist() for n in card.sizes},
-        settings={"model": card.id, "seed": seed},
+        classes=target.classes,
+        too_short=too_short,
+        settings={"model": card.id, "source": model, "seed": seed},
+        account=Account.of(sample),
     )
 
 
@@ -62,7 +72,11 @@ def result_of_card(card: Card) -> WindowSizeResult:
     """On the people of the model's own cross-validation."""
     found = card.evaluation
     return WindowSizeResult(
-        sizes=found.sizes, same_people=found.same_people, differences=found.differences, classes=card.classes
+        sizes=found.sizes,
+        same_people=found.same_people,
+        differences=found.differences,
+        untested=found.untested,
+        classes=card.classes,
     )
 
 
@@ -79,15 +93,3 @@ def metrics_table(comparison: SizeComparison, *, beside_paper: bool = True) -> p
         row["Validated"] = report.validated
         rows.append(row)
     return pd.DataFrame(rows)
-
-
-def conclusion(comparison: SizeComparison) -> str:
-    above = [str(n) for n, report in comparison.sizes.items() if report.auc_ci[0] > 0.5]
-    chance = f"Better than chance: n = {', '.join(above)}." if above else "No size does better than chance."
-    clear = [row for row in comparison.differences if row.beyond_noise]
-    if not clear:
-        return f"No difference between the window sizes exceeds noise. {chance}"
-    row = max(clear, key=lambda row: abs(row.difference))
-    better, worse = (row.second, row.first) if row.difference > 0 else (row.first, row.second)
-    metric = "AUC" if row.metric == "auc" else "macro F1"
-    return f"n = {better} beats n = {worse} by {abs(row.difference):.2f} in {metric}, which exceeds noise. {chance}"

@@ -24,3 +24,30 @@ def f1(truth: np.ndarray, predicted: np.ndarray, weights: np.ndarray) -> np.ndar
 
 def macro_f1(truth: np.ndarray, predicted: np.ndarray, weights: np.ndarray) -> np.ndarray:
     return (f1(truth, predicted, weights) + f1(~truth, ~predicted, weights)) / 2
+
+
+def auc_within(groups: np.ndarray, labels: np.ndarray, scores: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """The AUC over only those pairs that share a group; one value per row of `weights`."""
+    ordered = np.zeros(len(weights))
+    pairs = np.zeros(len(weights))
+    for group in np.unique(groups):
+        inside = groups == group
+        own_weights = weights[:, inside]
+        own_pairs = (own_weights @ (labels[inside] == 1)) * (own_weights @ (labels[inside] == 0))
+        ordered += own_pairs * np.nan_to_num(auc(labels[inside], scores[inside], own_weights))
+        pairs += own_pairs
+    with np.errstate(invalid="ignore"):
+        return ordered / pairs
+
+
+def mean_absolute_error(truth: np.ndarray, predicted: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    return weights @ np.abs(predicted - truth) / weights.sum(-1)
+
+
+def concordance(truth: np.ndarray, predicted: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Lin's concordance correlation coefficient (CCC); one value per row of `weights`."""
+    shares = weights / weights.sum(-1, keepdims=True)
+    covariance = shares @ (truth * predicted) - (shares @ truth) * (shares @ predicted)
+    squared_error = shares @ np.square(predicted - truth)
+    with np.errstate(invalid="ignore"):
+        return 2 * covariance / (squared_error + 2 * covariance)

@@ -1,6 +1,7 @@
 """How well scores tell two classes apart, on people whom their model never saw.
 
-Throughout, `people` has a row per recording: person, sex and label.
+Throughout, `people` has a row per recording: person, sex and label, and `site` where sites were left out in turn.
+`columns` has the same rows, and a column for each thing that could be a confound.
 """
 
 from collections.abc import Mapping
@@ -14,6 +15,7 @@ from vowelscope.common.sex import SEXES, Sex
 from vowelscope.networks.evidence import Difference, Discrimination, Report, SeedResult, SizeComparison
 from vowelscope.stats.intervals import FEWEST_TO_RESAMPLE, RESAMPLES, auc_interval, interval, person_weights
 from vowelscope.stats.metrics import auc, f1, macro_f1
+from vowelscope.training.confounds import check_confounds
 
 FEWEST_PER_CLASS = 30
 FEWEST_PER_CLASS_AND_SEX = 10
@@ -26,27 +28,41 @@ _NARROWEST_HALF_BAND = 0.05
 
 
 def assess_sizes(
-    people: pd.DataFrame, scores: Mapping[int, np.ndarray], *, within_sex: bool = True, seed: int = 0
+    people: pd.DataFrame,
+    scores: Mapping[int, np.ndarray],
+    *,
+    columns: pd.DataFrame | None = None,
+    within_sex: bool = True,
+    seed: int = 0,
 ) -> SizeComparison:
     """`scores` are (recordings, seeds) for each window size, and NaN where a recording is too short."""
 
     def report_on(rows: np.ndarray, n: int) -> Report:
-        return assess(people[rows], scores[n][rows], within_sex=within_sex, seed=seed)
+        own_columns = None if columns is None else columns[rows]
+        return assess(people[rows], scores[n][rows], columns=own_columns, within_sex=within_sex, seed=seed)
 
     scored = {n: np.isfinite(by_seed).all(1) for n, by_seed in scores.items()}
     usable = [n for n in scores if people["label"][scored[n]].nunique() == 2]
     sizes = {n: replace(report_on(scored[n], n), too_short=int((~scored[n]).sum())) for n in usable}
+    untested = [n for n in scores if n not in usable]
 
     common = np.all([scored[n] for n in usable], 0)
     if not usable or people["label"][common].nunique() < 2:
-        return SizeComparison(sizes=sizes)
+        return SizeComparison(sizes=sizes, untested=untested)
     same_people = {n: sizes[n] if (scored[n] == common).all() else report_on(common, n) for n in usable}
     means = {str(n): scores[n][common].mean(1) for n in usable}
     differences = paired_differences(people[common], means, seed=seed)
-    return SizeComparison(sizes=sizes, same_people=same_people, differences=differences)
+    return SizeComparison(sizes=sizes, same_people=same_people, differences=differences, untested=untested)
 
 
-def assess(people: pd.DataFrame, by_seed: np.ndarray, *, within_sex: bool = True, seed: int = 0) -> Report:
+def assess(
+    people: pd.DataFrame,
+    by_seed: np.ndarray,
+    *,
+    columns: pd.DataFrame | None = None,
+    within_sex: bool = True,
+    seed: int = 0,
+) -> Report:
     """`by_seed` is (recordings, seeds). The score is their mean."""
     truth = people["label"].to_numpy() == 1
     scores = by_seed.mean(1)
@@ -60,6 +76,11 @@ def assess(people: pd.DataFrame, by_seed: np.ndarray, *, within_sex: bool = True
         rows = (people["sex"] == sex).to_numpy()
         if rows.any():
             by_sex[sex] = _discrimination(people[rows], scores[rows], resampled[:, rows])
+
+    sites = people.groupby("site").indices if "site" in people else {}
+    by_site = {str(site): _discrimination(people.iloc[at], scores[at], resampled[:, at]) for site, at in sites.items()}
+    confounds = [] if columns is None else check_confounds(people, scores, columns, seed=seed)
+    holds_within_rivals = all(confound.holds for confound in confounds if confound.rivals)
 
     women = (people["sex"] == "female").to_numpy()
     sex_known = people["sex"].notna().to_numpy()
@@ -78,7 +99,9 @@ def assess(people: pd.DataFrame, by_seed: np.ndarray, *, within_sex: bool = True
         roc=_roc(truth, scores),
         calibration=_calibration(truth, scores),
         band=_band(truth, scores),
-        validated=holds_overall(overall) and (holds_within_sex(by_sex) or not within_sex),
+        confounds=confounds,
+        by_site=by_site,
+        validated=holds_overall(overall) and holds_within_rivals and (holds_within_sex(by_sex) or not within_sex),
     )
 
 

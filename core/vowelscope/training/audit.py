@@ -5,6 +5,7 @@ from dataclasses import fields
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.pipeline import make_pipeline
@@ -19,7 +20,7 @@ from vowelscope.stats.intervals import person_weights
 from vowelscope.stats.metrics import auc, macro_f1
 from vowelscope.training.assessment import THRESHOLD, assess
 from vowelscope.training.cross_validation import people_of
-from vowelscope.training.examples import Example, folds_by_person
+from vowelscope.training.examples import Example, folds_by_person, shuffled_by_person
 
 SHIFTS = (0, 5, 10, 21)
 _PERMUTATIONS = 2000
@@ -35,26 +36,49 @@ class Speech(NamedTuple):
 
 
 def audit(
-    bundle: Bundle, examples: Sequence[Example], speech: Speech, *, seed: int = 0, progress: Progress = silent
+    bundle: Bundle,
+    examples: Sequence[Example],
+    speech: Speech,
+    *,
+    columns: pd.DataFrame | None = None,
+    seed: int = 0,
+    progress: Progress = silent,
 ) -> Audit:
-    """Each person is scored by members that never saw them. A size at which only one class remains is left out."""
+    """Each person is scored by members that never saw them. `columns` are the examples' possible confounds."""
     gains = _gain_moves(bundle, speech.clips)
-    new_to_it = [example for example in examples if bundle.card.members_for(example.identity)]
     sizes = {}
     for index, n in enumerate(bundle.card.sizes):
         progress(f"Auditing n = {n}", index / len(bundle.card.sizes))
-        scored = [example for example in new_to_it if len(example.embeddings) >= n]
+        rows = [row for row, example in enumerate(examples) if _can_score(bundle, example, n)]
+        scored = [examples[row] for row in rows]
         if len({example.label for example in scored}) == 2:
-            sizes[n] = _audit_size(bundle, scored, n, gains.get(n), seed)
+            own_columns = None if columns is None else columns.iloc[rows]
+            sizes[n] = _audit_size(bundle, scored, own_columns, n, gains.get(n), seed)
     return Audit(
         sizes=sizes,
         sex_only_auc=_sex_only_auc(examples),
         embedding_sex_auc=_embedding_sex_auc(examples, seed),
+        untested=[n for n in bundle.card.sizes if n not in sizes],
         gain_speech=speech.source,
     )
 
 
-def _audit_size(bundle: Bundle, examples: Sequence[Example], n: int, gain: GainMove | None, seed: int) -> SizeAudit:
+def unseen_scores(bundle: Bundle, examples: Sequence[Example], n: int) -> np.ndarray:
+    """NaN for an example that is too short, or that every member trained on."""
+    scores = np.full(len(examples), np.nan)
+    for row, example in enumerate(examples):
+        if _can_score(bundle, example, n):
+            scores[row] = bundle.ensemble(n, bundle.card.members_for(example.identity)).score(example.embeddings)
+    return scores
+
+
+def _can_score(bundle: Bundle, example: Example, n: int) -> bool:
+    return len(example.embeddings) >= n and bool(bundle.card.members_for(example.identity))
+
+
+def _audit_size(
+    bundle: Bundle, examples: Sequence[Example], columns: pd.DataFrame | None, n: int, gain: GainMove | None, seed: int
+) -> SizeAudit:
     people = people_of(examples)
     truth = people["label"].to_numpy() == 1
     weights = person_weights(people["person"].to_numpy(str), resamples=0)[0]
@@ -71,9 +95,8 @@ def _audit_size(bundle: Bundle, examples: Sequence[Example], n: int, gain: GainM
         )
         for dropped, moved in zip(SHIFTS, shifted.mean(2), strict=True)
     ]
-    by_person = people.assign(score=scores).groupby(["person", "label"], as_index=False)["score"].mean()
-    null = _permutation_null(by_person["label"].to_numpy(), by_person["score"].to_numpy(), seed)
-    report = assess(people, by_seed, seed=seed)
+    null = _permutation_null(pd.factorize(people["person"])[0], truth, scores, weights, seed)
+    report = assess(people, by_seed, columns=columns, seed=seed)
     shared = {field.name: getattr(report, field.name) for field in fields(SizeEvidence)}
     return SizeAudit(**shared, shifts=shifts, null=null, gain=gain)
 
@@ -86,10 +109,12 @@ def _shifted_scores(bundle: Bundle, example: Example, n: int) -> np.ndarray:
     return np.array([ensemble.by_seed(example.embeddings[start:]).mean(1) for start in starts])
 
 
-def _permutation_null(labels: np.ndarray, scores: np.ndarray, seed: int) -> PermutationNull:
+def _permutation_null(
+    persons: np.ndarray, labels: np.ndarray, scores: np.ndarray, weights: np.ndarray, seed: int
+) -> PermutationNull:
     rng = np.random.default_rng(seed)
-    null = np.array([auc(rng.permutation(labels), scores) for _ in range(_PERMUTATIONS)])
-    as_good = (null >= auc(labels, scores)).sum()
+    null = np.array([auc(shuffled_by_person(persons, labels, rng), scores, weights) for _ in range(_PERMUTATIONS)])
+    as_good = (null >= auc(labels, scores, weights)).sum()
     p_value = (1 + as_good) / (1 + _PERMUTATIONS)
     return PermutationNull(p=float(p_value), range=np.quantile(null, [0.025, 0.975]).tolist())
 

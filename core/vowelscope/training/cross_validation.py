@@ -68,14 +68,17 @@ def train_bundle(
     target: str,
     classes: Sequence[str],
     about: Mapping[str, str],
+    columns: pd.DataFrame | None = None,
     progress: Progress = silent,
 ) -> Bundle:
-    """`encoder` is the one that gave the examples' embeddings."""
+    """`encoder` is the one that gave the examples' embeddings. `columns` are their possible confounds."""
     heads, scores = cross_validate(examples, plan, progress)
     tested = np.array([plan.folds[example.person] != NEVER_HELD_OUT for example in examples])
+    no_scores = np.full((len(examples), len(plan.seeds)), np.nan)
     comparison = assess_sizes(
         people_of(examples)[tested],
-        {n: by_seed[tested] for n, by_seed in scores.items()},
+        {n: scores.get(n, no_scores)[tested] for n in plan.sizes},
+        columns=None if columns is None else columns[tested],
         within_sex=target != "sex",
         seed=plan.seeds[0],
     )
@@ -107,7 +110,7 @@ def cross_validate(examples: Sequence[Example], plan: Plan, progress: Progress =
         if all(len({example.label for example in training}) == 2 for training in training_sets):
             this_size = part(progress, index, len(plan.sizes))
             result.heads[n] = plan.fit(training_sets, n, plan.recipe, seeds=plan.seeds, progress=this_size)
-            result.scores[n] = _out_of_fold(result.heads[n], examples, plan)
+            result.scores[n] = out_of_fold(result.heads[n], examples, plan)
     if not result.heads:
         raise VowelscopeError(
             f"Too few recordings of each class have {min(plan.sizes)} utterances; "
@@ -117,10 +120,13 @@ def cross_validate(examples: Sequence[Example], plan: Plan, progress: Progress =
 
 
 def people_of(examples: Sequence[Example]) -> pd.DataFrame:
-    return pd.DataFrame([(e.person, e.sex, e.label) for e in examples], columns=["person", "sex", "label"])
+    rows = [(example.person, example.sex, example.label, example.site) for example in examples]
+    people = pd.DataFrame(rows, columns=["person", "sex", "label", "site"])
+    return people if people["site"].notna().any() else people.drop(columns="site")
 
 
-def _out_of_fold(head: Head, examples: Sequence[Example], plan: Plan) -> np.ndarray:
+def out_of_fold(head: Head, examples: Sequence[Example], plan: Plan) -> np.ndarray:
+    """(examples, seeds), with NaN for one that is too short or never held out."""
     seeds = len(plan.seeds)
     step = plan.recipe.step(head.n)
     by_fold = [head.members(range(fold * seeds, (fold + 1) * seeds)) for fold in range(plan.fold_count)]

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vowelscope.common.errors import VowelscopeError
-from vowelscope.networks.roster import NEVER_HELD_OUT, Identity
+from vowelscope.networks.roster import Identity
 
 
 @dataclass(frozen=True)
@@ -19,6 +18,7 @@ class Example:
     saliency: np.ndarray
     split: str | None = None  # the corpus's own: train or dev
     identity: Identity = Identity()
+    site: str | None = None  # where each site is left out in turn
 
 
 def folds_by_person(persons: Sequence[str], strata: Sequence[object], *, count: int, seed: int) -> dict[str, int]:
@@ -31,10 +31,13 @@ def folds_by_person(persons: Sequence[str], strata: Sequence[object], *, count: 
     return {person: turn % count for turn, person in enumerate(by_stratum)}
 
 
-def official_folds(examples: Sequence[Example]) -> dict[str, int]:
-    """Trains on `train` and tests on `dev`. A person with a recording in `train` is never tested."""
-    folds = {example.person: 0 for example in examples if example.split == "dev"}
-    folds |= {example.person: NEVER_HELD_OUT for example in examples if example.split == "train"}
-    if len(set(folds.values())) < 2:
-        raise VowelscopeError("The study has no official split; add a `split` column that says train or dev.")
-    return folds
+def shuffled_by_person(persons: np.ndarray, labels: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Labels with nothing to find, but with the study's own design. `persons` are numbered from 0.
+
+    Those who have one label trade it with each other. Those who have both have them swapped, or not, by a coin.
+    """
+    shares = np.bincount(persons, labels) / np.bincount(persons)
+    steady = (shares == 0) | (shares == 1)
+    shares[steady] = rng.permutation(shares[steady])
+    swapped = rng.random(len(shares)) < 0.5
+    return np.where(steady[persons], shares[persons], labels != swapped[persons]).astype(int)

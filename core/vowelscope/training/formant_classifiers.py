@@ -4,8 +4,10 @@ The paper keeps a small subset of the formant features per gender without saying
 is chosen inside the training folds. That makes this a reconstruction.
 """
 
-from collections.abc import Mapping
-from typing import Any, NamedTuple
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from math import nan
+from typing import Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -15,125 +17,147 @@ from vowelscope.common.progress import Progress, silent
 from vowelscope.common.sex import SEXES
 from vowelscope.stats.intervals import auc_interval, person_weights
 from vowelscope.stats.metrics import auc, f1
-from vowelscope.training.assessment import people_per_class
-from vowelscope.training.examples import folds_by_person
+from vowelscope.training.linear import LinearModel, person_folds, standardise
+
+type Gender = Literal["dependent", "independent"]
 
 FORMANTS = "Formants"
-_FOLDS, _INNER_FOLDS = 4, 3
+FOLDS = 4
+_INNER_FOLDS = 3
 _COSTS = (0.003, 0.03, 0.3)
 _SUBSET_SIZES = (5, 10, 20)
 
 
-class LinearModel(NamedTuple):
-    mean: np.ndarray
-    weights: np.ndarray  # per unit of each feature; 0 for those left out
-    bias: float
+class System(NamedTuple):
+    features: str  # as Table 1 names them
+    gender: Gender
 
-    def terms(self, x: np.ndarray) -> np.ndarray:
-        """Each feature's part of the decision. A missing value counts as the mean."""
-        return np.nan_to_num(x - self.mean) * self.weights
 
-    def decide(self, x: np.ndarray) -> np.ndarray:
-        return self.terms(x).sum(1) + self.bias
+@dataclass(frozen=True)
+class SystemScore:
+    """Over the pooled out-of-fold predictions. A figure is NaN where the group lacks a class that it needs."""
+
+    features: str
+    gender: Gender
+    group: str  # male, female or all
+    f1_positive: float = nan
+    f1_negative: float = nan
+    auc: float = nan
+    auc_ci: Sequence[float] = (nan, nan)
+    paper: Sequence[float] | None = None  # its two F1
+
+
+class Systems(NamedTuple):
+    scores: list[SystemScore]
+    folds: np.ndarray
+    decisions: dict[System, np.ndarray]  # out of fold; above 0 is label 1
+    terms: pd.DataFrame  # of the gender-dependent formant classifier, with their sum as `decision`
 
 
 def compare_systems(
     people: pd.DataFrame, features: Mapping[str, pd.DataFrame], *, seed: int = 0, progress: Progress = silent
-) -> tuple[list[dict[str, Any]], pd.DataFrame]:
-    """Table 1's rows, and each recording's out-of-fold terms of the gender-dependent formant classifier.
+) -> Systems:
+    """Table 1. `people` has person, sex and label; every feature table has the same index."""
+    folds = person_folds(people, FOLDS, seed)
+    fusions = _fusions(list(features))
+    runs: list[tuple[list[str], Gender]] = []
+    for name in features:
+        runs += [([name], "independent"), ([name], "dependent")]
+    runs += [(names, "dependent") for names in fusions]
 
-    `people` has person, sex and label; every feature table has the same index.
-    """
-    others = [name for name in features if name != FORMANTS]
-    systems: list[tuple[tuple[str, ...], bool]] = [
-        ((name,), dependent) for name in features for dependent in (False, True)
-    ]
-    fused: list[tuple[str, ...]] = [(FORMANTS, name) for name in others] if FORMANTS in features else []
-    fused += [tuple(features)] if len(features) > 1 and (len(fused) != 1) else []
-    systems += [(names, True) for names in fused]
-    folds, decisions, terms = _folds(people, _FOLDS, seed), {}, pd.DataFrame()
-    for index, (names, dependent) in enumerate(systems):
-        progress(f"Fitting {' + '.join(names)}", index / len(systems))
-        x = np.hstack([features[name].to_numpy(float) for name in names])
+    decisions = {}
+    terms = pd.DataFrame()
+    for index, (names, gender) in enumerate(runs):
+        progress(f"Fitting {' + '.join(names)}", index / len(runs))
+        values = np.hstack([features[name].to_numpy(float) for name in names])
         optional = np.concatenate([np.full(features[name].shape[1], name == FORMANTS) for name in names])
-        label = " + ".join(names) + (", early fusion" if len(names) > 1 else "")
-        decisions[label, dependent], parts = _out_of_fold(people, x, optional, folds, dependent, seed)
-        if names == (FORMANTS,) and dependent:
-            terms = pd.DataFrame(parts, people.index, features[FORMANTS].columns).assign(
-                decision=decisions[label, True]
-            )
-    for names in fused:
-        decisions[" + ".join(names) + ", late fusion", True] = np.mean([decisions[name, True] for name in names], 0)
-    return [row for system, decided in decisions.items() for row in _rows(people, folds, decided, *system, seed)], terms
+        system = System(names[0] if len(names) == 1 else f"{' + '.join(names)}, early fusion", gender)
+        decisions[system], parts = _out_of_fold(people, values, optional, folds, gender, seed)
+        if system == (FORMANTS, "dependent"):
+            terms = pd.DataFrame(parts, people.index, features[FORMANTS].columns).assign(decision=decisions[system])
+    for names in fusions:
+        singles = [decisions[System(name, "dependent")] for name in names]
+        decisions[System(f"{' + '.join(names)}, late fusion", "dependent")] = np.mean(singles, 0)
+
+    scores = [score for system in decisions for score in score_system(people, system, decisions[system], seed)]
+    return Systems(scores, folds, decisions, terms)
 
 
-def _folds(people: pd.DataFrame, count: int, seed: int) -> np.ndarray:
-    strata = list(zip(people["sex"], people["label"], strict=True))
-    return people["person"].map(folds_by_person(people["person"].tolist(), strata, count=count, seed=seed)).to_numpy()
+def score_system(people: pd.DataFrame, system: System, decisions: np.ndarray, seed: int) -> list[SystemScore]:
+    """The folds are pooled. A mean over folds would have to skip those that lack a class, and so their errors."""
+    scores = []
+    for group in ("male", "female", "all"):
+        inside = (people["sex"] == group).to_numpy() | (group == "all")
+        if not inside.any():
+            continue
+        persons = people["person"].to_numpy(str)[inside]
+        truth = people["label"].to_numpy()[inside] == 1
+        predicted = decisions[inside] > 0
+        weights = person_weights(persons, seed=seed, resamples=1000)
+        aucs = auc(truth, decisions[inside], weights)
+        per_class = [len(set(persons[side])) for side in (~truth, truth)]
+        score = SystemScore(
+            features=system.features,
+            gender=system.gender,
+            group=group,
+            f1_positive=float(f1(truth, predicted, weights[0])) if truth.any() else nan,
+            f1_negative=float(f1(~truth, ~predicted, weights[0])) if not truth.all() else nan,
+            auc=float(aucs[0]),
+            auc_ci=auc_interval(aucs, per_class),
+        )
+        scores.append(score)
+    return scores
+
+
+def _fusions(names: list[str]) -> list[list[str]]:
+    """The formants with each other set, and all sets together."""
+    pairs = [[FORMANTS, name] for name in names if name != FORMANTS and FORMANTS in names]
+    all_together_is_new = len(names) > 1 and len(pairs) != 1
+    return [*pairs, names] if all_together_is_new else pairs
 
 
 def _out_of_fold(
-    people: pd.DataFrame, x: np.ndarray, optional: np.ndarray, folds: np.ndarray, dependent: bool, seed: int
+    people: pd.DataFrame, values: np.ndarray, optional: np.ndarray, folds: np.ndarray, gender: Gender, seed: int
 ) -> tuple[np.ndarray, np.ndarray]:
-    decisions, terms = np.zeros(len(x)), np.zeros(x.shape)
-    for group in [(people["sex"] == sex).to_numpy() for sex in SEXES] if dependent else [np.ones(len(x), bool)]:
+    decisions = np.zeros(len(values))
+    terms = np.zeros(values.shape)
+    by_sex = [(people["sex"] == sex).to_numpy() for sex in SEXES]
+    for group in by_sex if gender == "dependent" else [np.ones(len(values), bool)]:
         for fold in np.unique(folds[group]):
-            training, testing = group & (folds != fold), group & (folds == fold)
-            model = _tuned(people[training], x[training], optional, seed)
-            decisions[testing], terms[testing] = model.decide(x[testing]), model.terms(x[testing])
+            training = group & (folds != fold)
+            testing = group & (folds == fold)
+            model = _tuned(people[training], values[training], optional, seed)
+            decisions[testing] = model.decide(values[testing])
+            terms[testing] = model.terms(values[testing])
     return decisions, terms
 
 
-def _tuned(people: pd.DataFrame, x: np.ndarray, optional: np.ndarray, seed: int) -> LinearModel:
-    labels, inner = people["label"].to_numpy(), _folds(people, _INNER_FOLDS, seed)
+def _tuned(people: pd.DataFrame, values: np.ndarray, optional: np.ndarray, seed: int) -> LinearModel:
+    labels = people["label"].to_numpy()
+    inner = person_folds(people, _INNER_FOLDS, seed)
 
     def inner_auc(choice: tuple[float, int]) -> float:
-        tests = [inner == fold for fold in np.unique(inner)]
-        return sum(
-            np.nan_to_num(auc(labels[t], _fit(x[~t], labels[~t], optional, *choice).decide(x[t]))) for t in tests
-        )
+        total = 0.0
+        for fold in np.unique(inner):
+            tested = inner == fold
+            model = _fit(values[~tested], labels[~tested], optional, *choice)
+            total += np.nan_to_num(auc(labels[tested], model.decide(values[tested])))
+        return total
 
-    choices = [(cost, size) for cost in _COSTS for size in (_SUBSET_SIZES if optional.any() else (0,))]
-    return _fit(x, labels, optional, *max(choices, key=inner_auc))
+    sizes = _SUBSET_SIZES if optional.any() else (0,)
+    choices = [(cost, size) for cost in _COSTS for size in sizes]
+    return _fit(values, labels, optional, *max(choices, key=inner_auc))
 
 
-def _fit(x: np.ndarray, labels: np.ndarray, optional: np.ndarray, cost: float, subset: int) -> LinearModel:
+def _fit(values: np.ndarray, labels: np.ndarray, optional: np.ndarray, cost: float, subset: int) -> LinearModel:
     """Keeps the `subset` optional features that part the classes best, and all the others."""
-    weights = np.zeros(x.shape[1])
+    weights = np.zeros(values.shape[1])
     if len(np.unique(labels)) < 2:
         return LinearModel(weights, weights, 0.0)
-    mean = np.nansum(x, 0) / np.isfinite(x).sum(0).clip(1)
-    centred = np.nan_to_num(x - mean)
-    spread = np.where(centred.std(0) > 1e-12, centred.std(0), np.inf)
-    standard = centred / spread
-    parting = np.abs(standard[labels == 1].mean(0) - standard[labels == 0].mean(0))
-    kept = ~optional | ((-np.where(optional, parting, -1)).argsort().argsort() < subset)
-    machine = LinearSVC(C=cost, class_weight="balanced", dual=False).fit(standard[:, kept], labels)
-    weights[kept] = machine.coef_[0] / spread[kept]
-    return LinearModel(mean, weights, float(machine.intercept_[0]))
-
-
-def _rows(
-    people: pd.DataFrame, folds: np.ndarray, decisions: np.ndarray, features: str, dependent: bool, seed: int
-) -> list[dict[str, Any]]:
-    """F1 is the mean over the folds, as in the paper. The AUC is over all folds, with an interval over people."""
-    truth, predicted, rows = people["label"].to_numpy() == 1, decisions > 0, []
-    for group in ("male", "female", "all"):
-        inside = (people["sex"] == group).to_numpy() | (group == "all")
-        if inside.any():
-            by_fold = np.array([inside & (folds == fold) for fold in np.unique(folds[inside])], float)
-            sides = {"f1_positive": (truth, predicted), "f1_negative": (~truth, ~predicted)}
-            aucs = auc(
-                truth[inside],
-                decisions[inside],
-                person_weights(people["person"][inside].to_numpy(str), seed=seed, resamples=1000),
-            )
-            rows.append(
-                {"features": features, "gender": "dependent" if dependent else "independent", "group": group}
-                | {
-                    name: float(f1(*side, by_fold[by_fold @ side[0] > 0]).mean()) if (inside & side[0]).any() else None
-                    for name, side in sides.items()
-                }
-                | {"auc": float(aucs[0]), "auc_ci": auc_interval(aucs, people_per_class(people[inside]))}
-            )
-    return rows
+    standard = standardise(values)
+    parting = np.abs(standard.values[labels == 1].mean(0) - standard.values[labels == 0].mean(0))
+    rank = (-np.where(optional, parting, -1)).argsort().argsort()
+    kept = ~optional | (rank < subset)
+    machine = LinearSVC(C=cost, class_weight="balanced", dual=False).fit(standard.values[:, kept], labels)
+    weights[kept] = machine.coef_[0] / standard.spread[kept]
+    return LinearModel(standard.mean, weights, float(machine.intercept_[0]))

@@ -13,6 +13,9 @@ def architecture(card: Card) -> pd.DataFrame:
         steps["Input"] = "Each utterance's 128-band log-mel spectrogram, at −40 dBFS"
         steps["Vowel CNN"] = "Three blocks of convolution across frequency, then pyramid pooling at 1, 2 and 4 bins"
         steps["Its outputs"] = "An embedding of 128 values per utterance, and a class (a, e, i, o, u, none) per 250 ms"
+    elif card.encoder == "whisper":
+        steps["Input"] = "Each utterance alone, levelled"
+        steps["Whisper base"] = "Its frozen encoder, averaged over time: an embedding of 512 values per utterance"
     else:
         steps["Encoder"] = f"{card.encoder.capitalize()}: an embedding per utterance"
     for n in card.sizes:

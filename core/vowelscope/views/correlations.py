@@ -2,13 +2,17 @@
 
 from collections.abc import Mapping
 
+import numpy as np
 import pandas as pd
 from plotly.graph_objects import Figure
 
 from vowelscope.measures.windows import WINDOW_MEASURES
+from vowelscope.research.correlations import FEWEST_PEOPLE
+from vowelscope.stats.power import detectable, more_people_needed
 from vowelscope.views import palette
 from vowelscope.views.charts import Trace, axis, chart, error_bars, in_panel, panels, rule, scatter, text
 from vowelscope.views.sentences import listed
+from vowelscope.views.wording import counted, joined, people
 
 _STYLES = {
     "pooled": (palette.SCORE, "square"),
@@ -19,6 +23,7 @@ _STYLES = {
 _NAMES = {measure: label.partition(" (")[0] for measure, label in WINDOW_MEASURES.items()}
 _ROW_OF = {measure: row for row, measure in enumerate(WINDOW_MEASURES)}
 _LINE_SPACING = 0.17  # of a row
+_MEDIUM_R = 0.3
 _MOST_POINTS = 1500
 _STRIPE = {
     "type": "rect",
@@ -31,15 +36,31 @@ _STRIPE = {
 }
 
 
-def about_correlations(table: pd.DataFrame) -> str:
-    clear = table[table["p_corrected"] < 0.05]
+def about_correlations(table: pd.DataFrame, n: int) -> str:
+    """Of one window size. The correction allows for the tests at every size."""
+    sized = table[table["n"] == n]
+    count = int(sized["people"].max())
+    tested = sized.dropna(subset="p")
+    if tested.empty:
+        missing = FEWEST_PEOPLE - count
+        cause = f"that takes {counted(missing, 'more person', 'more people')}" if missing > 0 else "nothing varies"
+        return f"No correlation was tested at n = {n}, because {cause}."
+    untested = [kind for kind in sized["kind"].unique() if kind not in set(tested["kind"])]
+    lacking = f"Not tested, with fewer than {FEWEST_PEOPLE} people: {listed(untested)}." if untested else ""
+    clear = tested[tested["p_corrected"] < 0.05]
     if clear.empty:
-        return f"No measure moves with the score beyond noise, once all {table['p'].count()} tests are allowed for."
-    parts = []
-    for kind, rows in clear.groupby("kind"):
-        names = [_NAMES[measure] for measure in rows["measure"].unique()]
-        parts.append(f"{listed(names)} ({kind})")
-    return f"Beyond noise, the score moves with {'; '.join(parts)}."
+        none = f"Among {people(count)}, no measure moves with the score beyond noise at n = {n}."
+        return joined(none, _about_power(tested, table["p"].count()), lacking)
+    parts = [f"{_NAMES[measure]} ({', '.join(rows['kind'])})" for measure, rows in clear.groupby("measure", sort=False)]
+    return joined(f"Among {people(count)}, the score at n = {n} moves with {listed(parts)}.", lacking)
+
+
+def _about_power(tested: pd.DataFrame, tests: int) -> str:
+    pooled = tested[tested["kind"] == "pooled"]
+    ends = np.arctanh(pooled[["low", "high"]].clip(-0.999, 0.999)).median()
+    smallest = detectable(ends["low"], ends["high"], tests)
+    more = more_people_needed(int(pooled["people"].max()), smallest, np.arctanh(_MEDIUM_R)) if len(pooled) else 0
+    return f"To find a pooled r of {_MEDIUM_R} would take some {more:,} more people." if more else ""
 
 
 def about_pitch(paper: pd.DataFrame, control: pd.DataFrame, n: int) -> str | None:

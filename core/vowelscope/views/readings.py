@@ -1,16 +1,36 @@
 """Each kind of experiment's result as a sentence and a table, for the pages and the commands alike."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import pandas as pd
 
 from vowelscope.common.typed_data import as_typed
-from vowelscope.networks.evidence import Audit, ClassReport, Evaluation, Interval, SamplingComparison, SizeAudit
+from vowelscope.networks.evidence import (
+    Audit,
+    ClassReport,
+    Difference,
+    Evaluation,
+    SamplingComparison,
+    SizeAudit,
+    SizeEvidence,
+)
 from vowelscope.research import window_sizes
+from vowelscope.research.associations import Associations
+from vowelscope.research.baselines import Baselines
+from vowelscope.research.cummins import Table1
 from vowelscope.research.papers import TABLE_4
-from vowelscope.research.results import EvaluationResult, PerturbationResult
+from vowelscope.research.results import EvaluationResult, PerturbationResult, PerturbationRow
+from vowelscope.research.vowel_space import VowelSpaces
+from vowelscope.stats.intervals import FEWEST_TO_RESAMPLE
+from vowelscope.views.associations import about_associations, about_untested, association_table
+from vowelscope.views.baselines import about_baselines, baseline_table
+from vowelscope.views.cummins import about_cummins, cummins_table
+from vowelscope.views.sentences import listed
+from vowelscope.views.validation import about_confounds, about_validation, confound_table, site_table
+from vowelscope.views.vowel_groups import about_untested_shapes, about_vowel_spaces, vowel_space_table
+from vowelscope.views.wording import about_auc_power, about_too_few, joined, number, people, span
 
 _SEXES_APART = 0.65  # an AUC from which a score is said to lean on sex
 
@@ -28,20 +48,40 @@ def read_result(kind: str, result: object) -> Reading:
         "vowel sampling": (_sampling, SamplingComparison),
         "audit": (read_audit, Audit),
         "alternatives": (_alternatives, Evaluation),
+        "associations": (lambda found: Reading(about_associations(found), association_table(found)), Associations),
+        "baselines": (lambda found: Reading(about_baselines(found), baseline_table(found)), Baselines),
+        "vowel space": (lambda found: Reading(about_vowel_spaces(found), vowel_space_table(found)), VowelSpaces),
+        "Cummins et al.": (lambda found: Reading(about_cummins(found), cummins_table(found)), Table1),
     }
-    if kind == "Cummins et al.":
-        return _cummins(result)
     read, result_type = readers[kind]
     return read(as_typed(result, result_type))
 
 
-def number(value: float | None) -> str:
-    return "" if value is None or math.isnan(value) else f"{value:.2f}"
+def further_readings(kind: str, result: object) -> list[Reading]:
+    """What stands under the main table. A reading's table may be empty."""
+    if kind == "associations":
+        tested = as_typed(result, Associations)
+        notes = about_untested(tested.untested, tested.rows) if tested.rows else []
+        readings = [Reading(note, pd.DataFrame()) for note in notes]
+    elif kind == "vowel space":
+        readings = [Reading(note, pd.DataFrame()) for note in about_untested_shapes(as_typed(result, VowelSpaces))]
+    elif kind in ("evaluation", "audit"):
+        sizes: Mapping[int, SizeEvidence] = (
+            as_typed(result, Audit).sizes if kind == "audit" else as_typed(result, EvaluationResult).comparable
+        )
+        sites = site_table(sizes)
+        about_sites = "" if sites.empty else "Each of these was tested by a model of the others."
+        readings = [Reading(about_confounds(sizes), confound_table(sizes)), Reading(about_sites, sites)]
+    else:
+        readings = []
+    return [reading for reading in readings if reading.sentence]
 
 
-def span(interval: Interval | None) -> str:
-    ends = [number(end) for end in interval or []]
-    return " to ".join(ends) if all(ends) else ""
+def title_of(result: Mapping[str, Any]) -> str:
+    """Of one of `Study.experiments`."""
+    kind = result["kind"][0].upper() + result["kind"][1:]
+    subject = result["settings"].get("target") or result["settings"].get("name")
+    return f"{result['number']}. {kind}: {subject}" if subject else f"{result['number']}. {kind}"
 
 
 def extent(values: Iterable[float]) -> str:
@@ -53,14 +93,46 @@ def extent(values: Iterable[float]) -> str:
 
 def read_evaluation(result: EvaluationResult) -> Reading:
     table = window_sizes.metrics_table(result, beside_paper=result.is_of_depression)
-    return Reading(window_sizes.conclusion(result), table)
+    reports = result.comparable
+    above = [str(n) for n, report in reports.items() if report.auc_ci[0] > 0.5]
+    counts = sorted({report.people for report in reports.values()})
+    tested = f"On {people(counts[0])}" if len(counts) == 1 else f"On {counts[0]} to {people(counts[-1])}"
+    if max(report.people for report in result.sizes.values()) > counts[-1]:
+        tested += " who are long enough for every size"
+    chance = f"the score beats chance at n = {listed(above)}" if above else "the score is not surely better than chance"
+    sentences = (_about_sizes(result), _about_untested(result.untested), about_validation(reports))
+    return Reading(joined(f"{tested}, {chance}.", *sentences), table)
+
+
+def _about_sizes(result: EvaluationResult) -> str:
+    if len(result.sizes) < 2:
+        return ""
+    if not result.differences:
+        return "The sizes were not compared, because too few recordings are long enough for all of them."
+    too_few = about_too_few("Differences between the sizes", next(iter(result.comparable.values())).per_class)
+    clear = [row for row in result.differences if row.beyond_noise]
+    if too_few:
+        return too_few
+    if not clear:
+        count = next(iter(result.comparable.values())).people
+        return joined("No difference between the sizes exceeds noise.", _about_power(result.differences, count))
+    row = max(clear, key=lambda row: abs(row.difference))
+    better, worse = (row.second, row.first) if row.difference > 0 else (row.first, row.second)
+    metric = "AUC" if row.metric == "auc" else "macro F1"
+    return f"n = {better} beats n = {worse} by {abs(row.difference):.2f} in {metric}, which exceeds noise."
+
+
+def _about_power(differences: Sequence[Difference] | Sequence[PerturbationRow], count: int) -> str:
+    return about_auc_power([row.ci for row in differences if row.metric == "auc"], count, len(differences))
+
+
+def _about_untested(sizes: Sequence[int]) -> str:
+    if not sizes:
+        return ""
+    return f"Not tested: n = {listed(list(map(str, sizes)))}, which too few recordings of a class are long enough for."
 
 
 def _perturbation(result: PerturbationResult) -> Reading:
-    clear = sorted({row.n for row in result.rows if row.beyond_noise})
-    sentence = "Perturbation makes no difference beyond noise."
-    if clear:
-        sentence = f"Perturbation changes the result beyond noise at n = {', '.join(map(str, clear))}."
     rows = [
         {
             "n": row.n,
@@ -72,7 +144,20 @@ def _perturbation(result: PerturbationResult) -> Reading:
         }
         for row in result.rows
     ]
-    return Reading(sentence, pd.DataFrame(rows))
+    return Reading(joined(_about_perturbation(result), _about_untested(result.untested)), pd.DataFrame(rows))
+
+
+def _about_perturbation(result: PerturbationResult) -> str:
+    clear = sorted({row.n for row in result.rows if row.beyond_noise})
+    if clear:
+        return f"Perturbation changes the result beyond noise at n = {listed(list(map(str, clear)))}."
+    if not result.per_class:  # from an older Vowelscope
+        return "Perturbation was not shown to make a difference."
+    most = max(result.per_class.values(), key=min)
+    if min(most) < FEWEST_TO_RESAMPLE:
+        return about_too_few("The differences", most)
+    none = f"On {people(sum(most))}, perturbation makes no difference beyond noise."
+    return joined(none, _about_power(result.rows, sum(most)))
 
 
 def _sampling(result: SamplingComparison) -> Reading:
@@ -88,39 +173,16 @@ def _sampling(result: SamplingComparison) -> Reading:
     return Reading(sentence, pd.DataFrame(rows))
 
 
-def _cummins(result: Any) -> Reading:
-    def pair(values: Any) -> str:
-        return f"{values[0]:.2f} ({values[1]:.2f})" if values and None not in values else ""
-
-    systems: dict[tuple[str, str], dict[str, Any]] = {}
-    for row in result["rows"]:
-        system = systems.setdefault(
-            (row["features"], row["gender"]), {"Features": row["features"], "Gender": row["gender"]}
-        )
-        group = {"male": "Men", "female": "Women", "all": "All"}[row["group"]]
-        system |= {
-            group: pair([row["f1_positive"], row["f1_negative"]]),
-            f"{group} (paper)": pair(row["paper"] if result["settings"]["target"] == "depression" else None),
-        }
-        system |= {"AUC": row["auc"], "95% interval": span(row["auc_ci"])} if group == "All" else {}
-    overall = [row for row in result["rows"] if row["group"] == "all"]
-    above = sum((row["auc_ci"][0] or 0) > 0.5 for row in overall)
-    negative, positive = result["classes"]
-    missing = f" Not available: {', '.join(result['missing_features'])}." if result["missing_features"] else ""
-    sentence = (
-        f"{above} of {len(overall)} systems do better than chance on {result['recordings']} recordings. "
-        f"Cells are F1 for {positive} ({negative})."
-    )
-    return Reading(sentence + missing, pd.DataFrame(systems.values()))
-
-
 def read_audit(audit: Audit) -> Reading:
     above = [str(n) for n, size in audit.sizes.items() if size.null.p < 0.05 / len(audit.sizes)]
     chance = "The score does no better than shuffled labels."
     if above:
         chance = f"The score beats shuffled labels at n = {', '.join(above)}."
     columns = {f"n = {n}": _audit_column(audit, size) for n, size in audit.sizes.items()}
-    return Reading(f"{chance} {_about_sex(audit)}", pd.DataFrame(columns).reset_index(names="Check"))
+    confounds = list(dict.fromkeys(column for size in audit.sizes.values() for column in size.confounded_by))
+    confounded = f"The label is predicted as well by {listed(confounds)}." if confounds else ""
+    sentence = joined(chance, confounded, _about_sex(audit), _about_untested(audit.untested))
+    return Reading(sentence, pd.DataFrame(columns).reset_index(names="Check"))
 
 
 def _about_sex(audit: Audit) -> str:
@@ -145,8 +207,9 @@ def _audit_column(audit: Audit, size: SizeAudit) -> dict[str, str]:
     return {
         "People it never saw": str(size.people),
         "AUC (95% interval)": f"{size.auc:.2f} ({span(size.auc_ci)})",
+        "Validated on these people": "yes" if size.validated else "no",
         "AUC with shuffled labels": span(size.null.range),
-        "Permutation p": f"{size.null.p:.3f}",
+        "Permutation p": f"{size.null.p:.2g}",
         "AUC of single seeds": extent(seed.auc for seed in size.seeds),
         "AUC among women": within.get("female", ""),
         "AUC among men": within.get("male", ""),

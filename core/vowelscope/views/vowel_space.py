@@ -1,7 +1,8 @@
 """Vowel charts in the phonetic convention: both axes reversed, so the tongue's place and the vowel's agree."""
 
+import math
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,7 @@ from vowelscope.analysis.result import Analysis
 from vowelscope.clinic.ranges import reference_data
 from vowelscope.common.sex import SEXES
 from vowelscope.inputs.phonetics import VOWELS
-from vowelscope.research.vowel_shifts import FORMANTS, SCALES, rescale
+from vowelscope.research.vowel_shifts import FEWEST_FOR_AN_INTERVAL, FORMANTS, SCALES, rescale
 from vowelscope.stats.intervals import t_quantile
 from vowelscope.views import palette
 from vowelscope.views.charts import Trace, axis, chart, error_bars, in_panel, panels, scatter
@@ -24,107 +25,138 @@ _GROUP_LABEL, _SPEAKER_LABEL = (0.16, 0.045), (0.09, 0.08)  # width and height, 
 _MARGIN_S = 0.03  # around a token, or the shortest are only a click
 
 
+class Speaker(NamedTuple):
+    """One recording, to be drawn over its group."""
+
+    name: str
+    sex: str
+    group: str
+    means: pd.DataFrame  # by vowel
+
+
 def speaker_chart(analysis: Analysis, scale: str = "Hz") -> Figure:
-    tokens = analysis.kept_vowels.dropna()
-    hertz = tokens.groupby("vowel")[FORMANTS].mean()
-    means, tokens = (rescale(table, scale, hertz.mean(), hertz.std()) for table in (hertz, tokens))
-    shown = tokens.iloc[:: -(-len(tokens) // _MOST_TOKENS)]
-    owners = analysis.utterances.iloc[shown["utterance"]]
-    within = shown[["start_s", "end_s"]].to_numpy() - owners[["start_s"]].to_numpy() + [-_MARGIN_S, _MARGIN_S]
-    traces = [
-        scatter(
-            shown["f2_hz"],
-            shown["f1_hz"],
-            palette.translucent(palette.PERSON, 0.28),
-            name="Tokens",
-            marker={"size": 7},
-            customdata=np.column_stack([owners["turn"], within]).round(3).tolist(),
-            text=[_name(vowel) for vowel in shown["vowel"]],
-            hovertemplate="%{text}<br>F1 %{y:.4~r}, F2 %{x:.4~r}<extra></extra>",
-        )
-    ]
+    """Each token carries its turn, and its start and end within it, so that it can be played."""
+    in_hertz = analysis.kept_vowels.dropna()
+    hertz_means = in_hertz.groupby("vowel")[FORMANTS].mean()
+    means = rescale(hertz_means, scale, hertz_means.mean(), hertz_means.std())
+    tokens = rescale(in_hertz, scale, hertz_means.mean(), hertz_means.std())
+
+    traces = [_tokens(tokens.iloc[:: math.ceil(len(tokens) / _MOST_TOKENS)], analysis.utterances)]
     if analysis.sex:
         readers = pd.DataFrame(reference_data()[analysis.sex]["vowels"]).T
-        name = f"{palette.SEX_NAMES[analysis.sex]} reading audiobooks"
         readers = rescale(readers, scale, readers.mean(), readers.std())
+        name = f"{palette.SEX_NAMES[analysis.sex]} reading audiobooks"
         traces += [_outline(readers, palette.NEUTRAL, name, "dash"), _symbols(readers, palette.NEUTRAL, 13)]
-    traces += [
-        _outline(means, palette.PERSON, "", "solid"),
-        scatter(
-            means["f2_hz"],
-            means["f1_hz"],
-            palette.PERSON,
-            name="This person's means",
-            marker=_MEAN_MARKER,
-            hoverinfo="skip",
-        ),
-        _labels_beside(means, 21, _SPEAKER_LABEL),
-    ]
-    x, y = (
-        axis | {"autorange": False, "range": _reversed_range(tokens[column], means[column])}
-        for axis, column in zip(_axes(scale), FORMANTS[::-1], strict=True)
-    )
+    traces += [*_own_means(means, "This person's means"), _labels_beside(means, 21, _SPEAKER_LABEL)]
+    x, y = _axes(scale, tokens, means)
     return chart(traces, height=520, xaxis=x, yaxis=y)
 
 
-def group_chart(means: pd.DataFrame, groups: Sequence[str], scale: str) -> Figure:
-    """Ellipses hold one SD of the speakers; bars are 95% intervals of their mean; arrows run from the first group to
-    the second.
+def group_chart(means: pd.DataFrame, groups: Sequence[str], scale: str, speaker: Speaker | None = None) -> Figure:
+    """Women and men on the same axes. `means` has a row per sex, group, vowel and person.
+
+    Ellipses hold one SD of the speakers, bars are 95% intervals of their mean, and arrows run from the first of two
+    groups to the second.
     """
     sexes = [sex for sex in SEXES if (means["sex"] == sex).any()]
-    layout, traces = panels([palette.SEX_NAMES[sex] for sex in sexes], *_axes(scale), gap=0.09), []
+    always_shown = means.groupby(["sex", "group", "vowel"])[FORMANTS].mean()
+    if speaker:
+        always_shown = pd.concat([always_shown, speaker.means[FORMANTS]])
+    layout = panels([palette.SEX_NAMES[sex] for sex in sexes], *_axes(scale, means, always_shown), gap=0.07)
+
+    traces = []
+    in_legend = set()
     for panel, sex in enumerate(sexes):
-        own, centres = in_panel(panel), []
+        own = []
+        centres = []
         for index, group in enumerate(groups):
-            rows, colour = (
-                means[(means["sex"] == sex) & (means["group"] == group)],
-                palette.GROUPS[index] if len(groups) > 1 else palette.PERSON,
-            )
-            by_vowel = rows.groupby("vowel")[FORMANTS]
-            centre, reach = by_vowel.mean(), by_vowel.sem().mul(t_quantile(by_vowel.size().to_numpy() - 1), axis=0)
-            bars = {
-                f"error_{k}": error_bars(
-                    centre[c], (centre - reach)[c], (centre + reach)[c], palette.translucent(colour, 0.3)
-                )
-                for k, c in zip("yx", FORMANTS, strict=True)
-            }
-            traces += [
-                _ellipses([points.to_numpy() for _, points in by_vowel], colour) | own | {"legendgroup": str(index)},
-                scatter(
-                    centre["f2_hz"],
-                    centre["f1_hz"],
-                    colour,
-                    name=group,
-                    marker={"size": 8, "symbol": palette.GROUP_SYMBOLS[index]},
-                    text=[_name(v) for v in centre.index],
-                    hovertemplate="%{text}<br>F1 %{y:.4~r}, F2 %{x:.4~r}",
-                    legendgroup=str(index),
-                    showlegend=panel == 0,
-                    **bars,
-                    **own,
-                ),
-            ]
-            centres.append(centre)
-        traces += [_arrows(*centres) | own] if len(centres) == 2 else []
-        traces.append(_labels_beside(pd.concat(centres), 17, _GROUP_LABEL) | own)
+            rows = means[(means["sex"] == sex) & (means["group"] == group)]
+            if rows.empty:
+                continue
+            colour = palette.GROUPS[index % len(palette.GROUPS)] if len(groups) > 1 else palette.NEUTRAL
+            faded = bool(speaker and (speaker.sex, speaker.group) != (sex, group))
+            shared = {"legendgroup": str(index), "opacity": 0.3 if faded else 1}
+            clouds = [points.to_numpy() for _, points in rows.groupby("vowel")[FORMANTS]]
+            own.append(_ellipses(clouds, colour) | shared)
+            own.append(_centres(rows, group, colour, index) | shared | {"showlegend": group not in in_legend})
+            in_legend.add(group)
+            centres.append(rows.groupby("vowel")[FORMANTS].mean())
+        if len(groups) == len(centres) == 2 and not speaker:
+            own.append(_arrows(*centres))
+        if speaker and speaker.sex == sex:
+            own += _own_means(speaker.means, speaker.name)
+            own.append(_symbols(speaker.means, palette.PERSON, 14) | {"textposition": "bottom right"})
+        own.append(_labels_beside(pd.concat(centres), 17, _GROUP_LABEL))
+        traces += [trace | in_panel(panel) for trace in own]
     return chart(traces, height=660, **layout)
+
+
+def _tokens(tokens: pd.DataFrame, utterances: pd.DataFrame) -> Trace:
+    owners = utterances.iloc[tokens["utterance"]]
+    within = tokens[["start_s", "end_s"]].to_numpy() - owners[["start_s"]].to_numpy() + [-_MARGIN_S, _MARGIN_S]
+    return scatter(
+        tokens["f2_hz"],
+        tokens["f1_hz"],
+        palette.translucent(palette.PERSON, 0.28),
+        name="Tokens",
+        marker={"size": 7},
+        customdata=np.column_stack([owners["turn"], within]).round(3).tolist(),
+        text=[_name(vowel) for vowel in tokens["vowel"]],
+        hovertemplate="%{text}<br>F1 %{y:.4~r}, F2 %{x:.4~r}<extra></extra>",
+    )
+
+
+def _own_means(means: pd.DataFrame, name: str) -> list[Trace]:
+    marks = scatter(
+        means["f2_hz"],
+        means["f1_hz"],
+        palette.PERSON,
+        name=name,
+        marker=_MEAN_MARKER,
+        hoverinfo="skip",
+    )
+    return [_outline(means, palette.PERSON, "", "solid"), marks]
+
+
+def _centres(rows: pd.DataFrame, group: str, colour: str, index: int) -> Trace:
+    by_vowel = rows.groupby("vowel")[FORMANTS]
+    centre = by_vowel.mean()
+    counts = by_vowel.size().to_numpy()
+    multiples = np.where(counts >= FEWEST_FOR_AN_INTERVAL, t_quantile(counts - 1), np.nan)
+    reach = by_vowel.sem().mul(multiples, axis=0)
+    low = centre - reach
+    high = centre + reach
+    pale = palette.translucent(colour, 0.3)
+    return scatter(
+        centre["f2_hz"],
+        centre["f1_hz"],
+        colour,
+        name=group,
+        marker={"size": 8, "symbol": palette.GROUP_SYMBOLS[index % len(palette.GROUP_SYMBOLS)]},
+        text=[_name(vowel) for vowel in centre.index],
+        hovertemplate="%{text}<br>F1 %{y:.4~r}, F2 %{x:.4~r}",
+        error_x=error_bars(centre["f2_hz"], low["f2_hz"], high["f2_hz"], pale),
+        error_y=error_bars(centre["f1_hz"], low["f1_hz"], high["f1_hz"], pale),
+    )
 
 
 def _name(vowel: str) -> str:
     return f"/{VOWELS[vowel].ipa}/ as in {VOWELS[vowel].example}"
 
 
-def _axes(scale: str) -> tuple[dict[str, Any], dict[str, Any]]:
+def _axes(scale: str, points: pd.DataFrame, means: pd.DataFrame) -> tuple[dict[str, Any], dict[str, Any]]:
+    """They hold every mean, but not the stray points, which would squeeze the rest. A frequency is never negative."""
+    ranges = {}
+    for formant in FORMANTS:
+        low = min(points[formant].quantile(0.01), means[formant].min())
+        high = max(points[formant].quantile(0.99), means[formant].max())
+        start = high + 0.12 * (high - low) + 0.01
+        end = low - 0.08 * (high - low) - 0.01
+        ranges[formant] = [start, end if scale == "Lobanov" else max(end, 0)]
     unit = SCALES[scale]
-    return axis(f"F2 ({unit}): front to back", autorange="reversed"), axis(
-        f"F1 ({unit}): open to close", autorange="reversed"
-    )
-
-
-def _reversed_range(tokens: pd.Series, means: pd.Series) -> list[float]:
-    """Without the stray tokens, which would squeeze the rest."""
-    low, high = min(tokens.quantile(0.01), means.min()), max(tokens.quantile(0.99), means.max())
-    return [high + 0.12 * (high - low) + 0.01, low - 0.08 * (high - low) - 0.01]
+    x = axis(f"F2 ({unit}): front to back", autorange=False, range=ranges["f2_hz"])
+    y = axis(f"F1 ({unit}): open to close", autorange=False, range=ranges["f1_hz"])
+    return x, y
 
 
 def _outline(means: pd.DataFrame, colour: str, name: str, dash: str) -> Trace:
@@ -141,10 +173,10 @@ def _outline(means: pd.DataFrame, colour: str, name: str, dash: str) -> Trace:
 
 
 def _symbols(means: pd.DataFrame, colour: str | None, size: int, *, examples: bool = False) -> Trace:
-    labels = [
-        f"<b>{VOWELS[v].ipa}</b>" + f'<span style="font-size:10px"> {VOWELS[v].example}</span>' * examples
-        for v in means.index
-    ]
+    labels = []
+    for vowel in means.index:
+        example = f'<span style="font-size:10px"> {VOWELS[vowel].example}</span>' if examples else ""
+        labels.append(f"<b>{VOWELS[vowel].ipa}</b>{example}")
     font = {"size": size} | ({"color": colour} if colour else {})
     return scatter(
         means["f2_hz"], means["f1_hz"], palette.NEUTRAL, mode="text", text=labels, textfont=font, hoverinfo="skip"
@@ -161,10 +193,14 @@ def _labels_beside(means: pd.DataFrame, size: int, share: tuple[float, float]) -
 
 
 def _ellipses(clouds: Sequence[np.ndarray], colour: str) -> Trace:
-    circle, points = np.array([np.cos(turn := np.linspace(0, 2 * np.pi, 33)), np.sin(turn)]), [np.empty((0, 2))]
-    for cloud in (cloud for cloud in clouds if len(cloud) >= 3):
-        variances, directions = np.linalg.eigh(np.cov(cloud.T))
-        points += [cloud.mean(0) + (directions * variances.clip(0) ** 0.5 @ circle).T, np.full((1, 2), np.nan)]
+    angles = np.linspace(0, 2 * np.pi, 33)
+    circle = np.array([np.cos(angles), np.sin(angles)])
+    points = [np.empty((0, 2))]
+    for cloud in clouds:
+        if len(cloud) >= FEWEST_FOR_AN_INTERVAL:
+            variances, directions = np.linalg.eigh(np.cov(cloud.T))
+            half_axes = directions * variances.clip(0) ** 0.5
+            points += [cloud.mean(0) + (half_axes @ circle).T, np.full((1, 2), np.nan)]
     f1, f2 = np.concatenate(points).round(3).T
     return scatter(
         f2,

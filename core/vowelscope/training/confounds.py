@@ -1,0 +1,85 @@
+"""Whether something other than the speech, such as the site, could be what a model has learnt."""
+
+import numpy as np
+import pandas as pd
+from sklearn.model_selection import PredefinedSplit, cross_val_predict
+from sklearn.tree import DecisionTreeRegressor
+
+from vowelscope.networks.evidence import Confound
+from vowelscope.stats.intervals import auc_interval, interval, person_weights
+from vowelscope.stats.metrics import auc, auc_within
+from vowelscope.training.linear import person_folds
+
+FEWEST_PER_CLASS_WITHIN = 10
+_MOST_BANDS = 4
+_SMALLEST_BAND = 0.1
+_FOLDS = 3
+_RESAMPLES = 1000
+
+
+def check_confounds(
+    people: pd.DataFrame, scores: np.ndarray, columns: pd.DataFrame, *, seed: int = 0
+) -> list[Confound]:
+    """The strongest first. `people` has person, sex and label; `columns` holds numbers or groups for the same rows."""
+    varied = [name for name in columns if columns[name].nunique(dropna=False) > 1]
+    if not varied or people["person"].nunique() < 2 * _FOLDS:
+        return []
+    weights = person_weights(people["person"].to_numpy(str), seed=seed, resamples=_RESAMPLES)
+    found = [_check(people, scores, columns[name], weights, seed) for name in varied]
+    return sorted(found, key=lambda confound: -np.nan_to_num(confound.auc))
+
+
+def _check(people: pd.DataFrame, scores: np.ndarray, column: pd.Series, weights: np.ndarray, seed: int) -> Confound:
+    labels = people["label"].to_numpy()
+    per_class = [people["person"][labels == label].nunique() for label in (0, 1)]
+    alone = _auc_alone(column, people, weights, seed)
+    low, high = auc_interval(alone, per_class)
+    model_gain_low, _ = interval(auc(labels, scores, weights) - alone)
+
+    groups = _groups(column, labels)
+    within = auc_within(groups, labels, scores, weights)
+    counts = people.groupby([groups, labels])["person"].nunique().unstack(fill_value=0)
+    within_per_class = int(counts.min(axis=1).sum())
+    within_low, within_high = auc_interval(within, [within_per_class] * 2)
+    return Confound(
+        column=str(column.name),
+        auc=float(alone[0]),
+        auc_ci=[low, high],
+        rivals=low > 0.5 and model_gain_low <= 0,
+        within_auc=float(within[0]),
+        within_ci=[within_low, within_high],
+        within_per_class=within_per_class,
+        holds=within_per_class >= FEWEST_PER_CLASS_WITHIN and within_low > 0.5,
+    )
+
+
+def _auc_alone(column: pd.Series, people: pd.DataFrame, weights: np.ndarray, seed: int) -> np.ndarray:
+    """Out of fold, or a column of many groups would seem to know everyone's label.
+
+    Only pairs from one fold count: across folds, one group's predictions differ against the label.
+    """
+    folds = person_folds(people, _FOLDS, seed)
+    labels = people["label"].to_numpy()
+    predicted = cross_val_predict(_tree(column), _as_features(column), labels, cv=PredefinedSplit(folds))
+    return auc_within(folds, labels, predicted, weights)
+
+
+def _groups(column: pd.Series, labels: np.ndarray) -> np.ndarray:
+    """Numbers are cut into the bands that say most about the label, and so leave least for the model to lean on."""
+    if not pd.api.types.is_float_dtype(column):
+        return pd.factorize(column)[0]
+    features = _as_features(column)
+    return _tree(column).fit(features, labels).apply(features)
+
+
+def _tree(column: pd.Series) -> DecisionTreeRegressor:
+    """It predicts the share of label 1 in a group, or in a band of numbers."""
+    if pd.api.types.is_float_dtype(column):
+        return DecisionTreeRegressor(max_leaf_nodes=_MOST_BANDS, min_samples_leaf=_SMALLEST_BAND, random_state=0)
+    return DecisionTreeRegressor(random_state=0)
+
+
+def _as_features(column: pd.Series) -> np.ndarray:
+    if pd.api.types.is_float_dtype(column):
+        return column.to_numpy()[:, None]
+    return pd.get_dummies(column, dummy_na=True).to_numpy(float)

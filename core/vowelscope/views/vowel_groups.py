@@ -1,0 +1,73 @@
+"""The vowels of two groups, tested per sex, as sentences and a table."""
+
+from typing import NamedTuple
+
+import pandas as pd
+
+from vowelscope.research.associations import Association
+from vowelscope.research.vowel_space import VowelSpaces
+from vowelscope.views import palette
+from vowelscope.views.associations import LEVEL_NAMES, about_power, about_untested, commonest_reason
+from vowelscope.views.sentences import listed
+from vowelscope.views.wording import joined
+
+
+class _Shape(NamedTuple):
+    name: str
+    heading: str
+    less: str
+    more: str
+
+
+_SHAPES = {
+    "area": _Shape("area", "Area of /i ɑ u/ (kHz²)", "a smaller vowel space", "a larger vowel space"),
+    "centralisation": _Shape("centralisation", "Centralisation ratio", "less central vowels", "more central vowels"),
+    "f1_hz": _Shape("F1", "F1 over all vowels (Hz)", "a lower F1", "a higher F1"),
+    "f2_hz": _Shape("F2", "F2 over all vowels (Hz)", "a lower F2", "a higher F2"),
+}
+
+
+def about_vowel_spaces(result: VowelSpaces) -> str:
+    tests = [row for rows in result.rows.values() for row in rows]
+    power = about_power(tests, result.target) if tests and not any(row.found for row in tests) else ""
+    return joined(*(_about_sex(result, sex) for sex in result.rows), power)
+
+
+def about_untested_shapes(result: VowelSpaces) -> list[str]:
+    """Beyond what `about_vowel_spaces` says."""
+    return [
+        f"{palette.SEX_NAMES[sex]}: {sentence}"
+        for sex, rows in result.rows.items()
+        if rows
+        for sentence in about_untested(result.untested[sex], rows)
+    ]
+
+
+def vowel_space_table(result: VowelSpaces) -> pd.DataFrame:
+    rows = []
+    for sex, tests in result.rows.items():
+        for row in tests:
+            low, high = row.difference_ci
+            names = (palette.SEX_NAMES[sex], _SHAPES[row.measure].heading, LEVEL_NAMES[row.level])
+            rows.append((*names, row.people, f"{row.difference:.3g}", f"{low:.3g} to {high:.3g}", f"{row.q:.2g}"))
+    columns = ["Sex", "Measure", "Compared", "People", "Difference", "95% interval", "Corrected p"]
+    return pd.DataFrame(rows, columns=columns)
+
+
+def _about_sex(result: VowelSpaces, sex: str) -> str:
+    rows = result.rows[sex]
+    first, second = result.target.classes
+    name = palette.SEX_NAMES[sex]
+    if not rows:
+        return f"{name} were not tested, because {commonest_reason(result.untested[sex])}."
+    among = f"Among {max(row.people for row in rows)} {name.lower()}"
+    found = list(dict.fromkeys(_direction(row) for row in rows if row.found))
+    if found:
+        return f"{among}, {second} rather than {first} goes with {listed(found)}."
+    tested = list(dict.fromkeys(_SHAPES[row.measure].name for row in rows))
+    return f"{among}, {listed(tested)} do not differ beyond noise."
+
+
+def _direction(row: Association) -> str:
+    shape = _SHAPES[row.measure]
+    return shape.more if row.effect > 0 else shape.less
