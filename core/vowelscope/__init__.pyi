@@ -32,5 +32,7 @@ from .study.release import import_embeddings as import_embeddings
 from .study.store import Record as Record
 from .study.store import Study as Study
 from .study.switching import use_model as use_model
+from .study.voices import awaiting_a_look as awaiting_a_look
+from .study.voices import confirm_voice as confirm_voice
 from .views.report import report as report
 from .views.write_up import write_up as write_up

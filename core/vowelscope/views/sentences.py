@@ -1,13 +1,11 @@
 """Plain sentences, computed from the numbers."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import pandas as pd
 
 from vowelscope.analysis.result import Analysis
 from vowelscope.clinic.ranges import Reference
-from vowelscope.inputs.phonetics import VOWELS
 from vowelscope.measures.definitions import MEASURES
 from vowelscope.networks.evidence import Audit
 from vowelscope.views.markup import clock
@@ -79,24 +77,6 @@ def about_visit(changes: pd.DataFrame, recording: str) -> str | None:
         values = f"{definition.format(row.value - row.change)} to {definition.format(row.value)} {definition.unit}"
         phrases.append(f"{definition.describe(more=row.change > 0)} ({values})")
     return f"They now have {listed(phrases)}."
-
-
-def about_shifts(shifts: pd.DataFrame, first: str, second: str, unit: str) -> str:
-    def told(row: Any) -> str:
-        return f"{row.formant} {abs(row.shift):.3g} {unit} {'higher' if row.shift > 0 else 'lower'}"
-
-    parts = []
-    for sex, rows in shifts[shifts["vowel"] == "all"].groupby("sex"):
-        clear = [told(row) for row in rows.itertuples() if row.low * row.high > 0]
-        parts.append(f"{'women' if sex == 'female' else 'men'} have {listed(clear) if clear else 'no clear shift'}")
-    single = list(shifts[shifts["vowel"] != "all"].itertuples())
-    if not parts or not single:
-        return "There are too few speakers in each group to measure a shift."
-    largest = max(single, key=lambda row: abs(row.shift))
-    return (
-        f"From {first} to {second}, over all vowels, {' and '.join(parts)}. "
-        f"The vowel of “{VOWELS[largest.vowel].example}” moves most, with {told(largest)}."
-    )
 
 
 def about_released_model(audit: Audit) -> str:
