@@ -30,12 +30,10 @@ def main(folder: Path, scratch: Path) -> None:
     labels.assign(date=labels["mood"].map({"neutral": "2005-01-01", "sad": "2005-02-01"})).to_csv(
         scratch / "labels.csv", index=False
     )
-    outcomes = list(vowelscope.analyze_files(files, study, label_tables=[scratch / "labels.csv"]))
+    outcomes = list(vowelscope.analyze_files(files, study, label_tables=[scratch / "labels.csv"], speaker="all"))
     analyses = [outcome.analysis for outcome in outcomes if outcome.analysis]
-    print(
-        f"{len(analyses)} analysed, {sum(a.vowels.empty for a in analyses)} without words, "
-        f"{sum(a.turns['speaker'].nunique() == 1 for a in analyses)} with one voice"
-    )
+    languages = pd.Series([analysis.language for analysis in analyses]).value_counts().to_dict()
+    print(f"{len(analyses)} analysed, {sum(outcome.held for outcome in outcomes)} held; languages: {languages}")
     changes = pd.concat(vowelscope.visit_changes(study, person) for person in labels["person"].unique()).dropna(
         subset="previous"
     )

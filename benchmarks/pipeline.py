@@ -62,7 +62,7 @@ def _without_transcript(scratch: Path, audio: Path, short: Path, plain: Cost) ->
     (alone := scratch / "alone").mkdir()
     _analyze(scratch, shutil.copy(short, alone))  # Whisper downloads once
     study, stored_at = Study(scratch / "previewed"), []
-    command = [*VOWELSCOPE, "analyze", shutil.copy(audio, alone), "--study", study.folder]
+    command = [*VOWELSCOPE, "analyze", shutil.copy(audio, alone), "--speaker", "most", "--study", study.folder]
     ours = cost_of(command, lambda seconds: stored_at.extend([seconds] * len(study.ids())))
     speed = plain.seconds / ours.seconds
     result = f"{ours.seconds:.0f} s, {speed:.1f}x; measures and scores at {stored_at[0]:.0f} s"

@@ -1,7 +1,8 @@
-"""How well voices are told apart: `python -m benchmarks.voices DATA [--seed N] [--tune LOW MIDDLE HIGH]`."""
+"""How well voices are told apart: `python -m benchmarks.voices DATA [--seed N] [--every N] [--tune A B C]`."""
 
 import argparse
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -49,14 +50,24 @@ def found_turns(case: Case) -> Sequence[Turn]:
     return find_conversation(case.kind, case.audio, None, "most", silent).turns
 
 
+def thinned(all_cases: Iterable[Case], every: int) -> Iterator[Case]:
+    """The first of each kind, and every so many after it."""
+    seen = Counter[str]()
+    for case in all_cases:
+        if seen[case.kind] % every == 0:
+            yield case
+        seen[case.kind] += 1
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--tune", type=float, nargs=3, action="append", help="thresholds to try on the tuning half")
     parser.add_argument("--seed", type=int, default=0, help="of the splicing")
+    parser.add_argument("--every", type=int, default=1, help="take only every so many of the spliced cases")
     options = parser.parse_args()
     rows = []
-    for case in cases(options.data, tuning=bool(options.tune), seed=options.seed):
+    for case in thinned(cases(options.data, tuning=bool(options.tune), seed=options.seed), options.every):
         for thresholds in options.tune or [clustering.SAME_VOICE]:
             clustering.SAME_VOICE = thresholds
             rows.append({"thresholds": str(thresholds), "kind": case.kind} | score(case, found_turns(case)))

@@ -194,7 +194,8 @@ def test_the_demo_is_what_the_pipeline_gives_today(tmp_path, demo):
     fresh = vowelscope.analyze(*write_interview(tmp_path, "a", "synthetic-f2", len(stored.turns)), sex="female")
     assert set(vowelscope.export_table(demo, "speakers")["model"]) == {bundled_card().id}
     assert fresh.summary().keys() == stored.summary().keys()
-    assert fresh.summary()["scores"] == pytest.approx(stored.summary()["scores"], abs=0.02)
+    # The demo's clips are Opus, and its scores are of the sound before that.
+    assert fresh.summary()["scores"] == pytest.approx(stored.summary()["scores"], abs=0.04)
     for name in ("f0_mean_hz", "speaking_rate", "pause_s", "latency_s", "loudness"):  # the stored clips are lossy
         assert fresh.measures[name].value == pytest.approx(stored.measures[name].value, rel=0.08)
     assert fresh.vowels["f2_hz"].median() == pytest.approx(stored.vowels["f2_hz"].median(), rel=0.05)

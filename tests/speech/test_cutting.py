@@ -11,7 +11,7 @@ from vowelscope.common.progress import silent
 from vowelscope.inputs.phonetics import Span
 from vowelscope.inputs.transcripts import Transcript, Turn
 from vowelscope.speech.conversation import find_conversation, with_words
-from vowelscope.speech.placing import text_of, timed_words
+from vowelscope.speech.placing import place_untimed_text, text_of, timed_words
 
 
 @pytest.fixture(scope="module")
@@ -80,6 +80,15 @@ def test_rows_without_a_name_go_to_the_voice_they_sound_like(visit, blank):
     }[blank]
     found = own_turns(audio, [row._replace(speaker=None) if is_blank(row) else row for row in rows])
     assert [turn[:2] for turn in found] == [row[:2] for row in rows if row.speaker == "Participant"]
+
+
+def test_words_that_were_not_heard_give_no_voice_their_name():
+    rows = [Turn(0, 0, "Ann", "how are you today"), Turn(0, 0, "Bo", "very tired"), Turn(0, 0, "Ann", "why is that")]
+    rows += [Turn(0, 0, "Bo", "i sleep so little now")]
+    turns = [Turn(5 * index, 5 * index + 4, f"Voice {index % 2}", "") for index in range(4)]
+    heard = [[Span(word, 1, 2) for word in text.split()] for text in (rows[0].text, rows[1].text, "why", "")]
+    placed = place_untimed_text(Transcript("a", rows, timed=False), turns, heard)
+    assert [turn.speaker for turn in placed] == ["Ann", "Bo", "Ann", "Bo"]
 
 
 def long_row(text):

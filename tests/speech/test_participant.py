@@ -12,7 +12,7 @@ from vowelscope.common.errors import SpeakerChoiceError
 from vowelscope.common.progress import silent
 from vowelscope.inputs.transcripts import Transcript, Turn
 from vowelscope.speech.conversation import UndecidedError, find_conversation
-from vowelscope.speech.questions import who_answers
+from vowelscope.speech.questions import keeps_asking, who_answers
 from vowelscope.speech.voice_prints import KnownVoices, describe_voices, is_unlike, voice_print
 
 ASKING = ["What brings you here today?", "How long have you had it?", "Do you sleep well?", "And how is your mood?"]
@@ -102,6 +102,11 @@ def test_whoever_answers_is_chosen_though_they_speak_less():
 def test_questions_count_in_other_languages(question, answer, language):
     assert who_answers(dialogue([question] * 4, [answer] * 4), language) == "Bo"
     assert who_answers(dialogue([question] * 4, [question, question, answer, answer]), language) == ""
+
+
+def test_two_voices_taken_for_one_show_by_their_questions():
+    assert keeps_asking(dialogue())
+    assert not keeps_asking(dialogue(ANSWERING))
 
 
 def test_unclear_talk_decides_nothing():

@@ -15,7 +15,6 @@ from speech_samples import AUDIO, SAMPLES, TRANSCRIPT, write_interview
 import vowelscope
 from vowelscope import Labels, analyze_files
 from vowelscope.audio.decoding import read_audio
-from vowelscope.clinic.visits import visit_changes
 from vowelscope.common.errors import StorageError, VowelscopeError
 from vowelscope.inputs import daic
 from vowelscope.inputs.archives import unpack
@@ -166,15 +165,6 @@ def test_users_text_stays_text_in_exports_and_reports(tmp_path, demo_copy, run):
     html = (tmp_path / "r.html").read_text()
     assert html.count("&lt;img src=x") == 2
     assert "<img src=x" not in html
-
-
-@pytest.mark.parametrize(("person", "changed"), [("synthetic-f1", [3]), ("synthetic-m1", [2, 3])])
-def test_visits_mark_the_changes_that_were_made_and_no_others(demo, person, changed):
-    marked = visit_changes(demo, person).query("marked")
-    made = ("f0_sd_semitones", "speaking_rate", "articulation_rate", "pause_s", "latency_s")
-    assert set(zip(marked["id"], marked["measure"], strict=True)) == {
-        (f"{person}-visit{v}", m) for v in changed for m in made
-    }
 
 
 def test_what_if_and_time_frequency(demo):

@@ -79,6 +79,8 @@ def test_a_chosen_voice_is_known_at_the_next_visit_but_a_guess_is_not(study, tmp
     correct_speakers(study, waiting.record, participant="Bo")  # a late click that asks for what was done
     with pytest.raises(VowelscopeError, match="changed"):
         correct_speakers(study, waiting.record, participant="Ann")
+    correct_speakers(study, "last", participant="all")
+    assert (speaker(study, "last"), len(study.load("last").utterances)) == (("Bo", "all"), 5)
 
 
 def test_another_persons_recording_is_held_until_it_is_confirmed_or_moved(study, tmp_path):

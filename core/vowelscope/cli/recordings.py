@@ -8,7 +8,6 @@ import click
 
 from vowelscope.cli.common import PATH, json_option, open_study, progress_bar, say, study_option
 from vowelscope.cli.label_options import label_options
-from vowelscope.common.errors import VowelscopeError
 from vowelscope.common.plain_data import to_json
 
 if TYPE_CHECKING:
@@ -169,26 +168,6 @@ def report(recording: str, output: Path, n: int | None, folder: Path | None) -> 
     html = render(open_study(folder), recording, n=n)
     with open(output, "w", encoding="utf-8", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
         file.write(html)
-
-
-@click.command()
-@click.argument(
-    "table", type=click.Choice(["speakers", "utterances", "windows", "vowels", "words", "segments", "textgrid"])
-)
-@click.argument("ids", nargs=-1)
-@study_option
-def export(table: str, ids: tuple[str, ...], folder: Path | None) -> None:
-    """Print a table as CSV, or one recording's alignment as a TextGrid."""
-    from vowelscope.study.export import export_textgrid, table_pieces, to_csv
-
-    study = open_study(folder)
-    if table != "textgrid":
-        for index, piece in enumerate(table_pieces(study, table, ids)):
-            click.echo(to_csv(piece, header=index == 0), nl=False)
-    elif len(ids) == 1:
-        click.echo(export_textgrid(study.load(ids[0])), nl=False)
-    else:
-        raise VowelscopeError("A TextGrid is of one recording; give its id after `textgrid`.")
 
 
 @click.command()

@@ -16,9 +16,8 @@ def show_jobs(workspace: Workspace) -> None:
     running = [job for job in workspace.jobs if job.running]
     for job in [job for job in workspace.jobs if job not in running]:
         _outcome(workspace, job)
-    with st.container():
-        if running:
-            _progress(workspace, running, len(workspace.study.ids()))
+    if running:
+        _progress(workspace, running, len(workspace.study.ids()))
     show_looks(workspace)
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from vowelscope.dashboard.actions import action_button
-from vowelscope.dashboard.voice_choice import heard, is_being_corrected, show_choice, show_clip
+from vowelscope.dashboard.voice_choice import heard, one_person_button, show_choice, show_clip
 from vowelscope.dashboard.widgets import literal
 from vowelscope.dashboard.workspace import Workspace
 from vowelscope.study.edits import set_labels
@@ -18,7 +18,7 @@ _OPEN = "looks-open"
 
 def show_looks(workspace: Workspace) -> None:
     """Open when there is something new to look at, and as the user left it after that."""
-    looks = [look for look in workspace.cached(awaiting_a_look) if not is_being_corrected(workspace, look.record)]
+    looks = workspace.cached(awaiting_a_look)
     if not looks:
         return
     keys = {look.record.key for look in looks}
@@ -61,14 +61,17 @@ def _ask_for_the_voice(workspace: Workspace, record: Record) -> None:
         return f"Removed {record.id}."
 
     if len(heard(workspace, record).voices) == 1:
-        doubt = f"The only voice in {literal(record.id)} seems to be a clinician's."
+        doubt = f"The only voice in **{literal(record.id)}** seems to be a clinician's."
     else:
-        doubt = f"Nothing in {literal(record.id)} shows which voice is the participant's."
+        doubt = f"Nothing shows which voice in **{literal(record.id)}** is the participant's."
     st.markdown(f"{doubt} It has no measures until you choose.")
     show_choice(workspace, record, None, "waiting")
-    with st.popover("Remove this recording", type="tertiary", key=f"waiting-removal-{record.key}"):
-        st.markdown("This deletes its sound, text and voice prints from the study.")
-        action_button(f"Remove {literal(record.id)}", f"remove-waiting-{record.key}", remove)
+    with st.container(horizontal=True, gap="medium"):
+        if len(heard(workspace, record).voices) > 1:
+            one_person_button(workspace, record)
+        with st.popover("Remove this recording", type="tertiary", key=f"waiting-removal-{record.key}"):
+            st.markdown("This deletes its sound, text and voice prints from the study.")
+            action_button(f"Remove {literal(record.id)}", f"remove-waiting-{record.key}", remove)
 
 
 def _ask_for_the_person(workspace: Workspace, record: Record) -> None:

@@ -1,6 +1,7 @@
 """A recording's voices side by side, each with its clip and the button that measures it."""
 
 from collections.abc import Collection, Mapping, Sequence
+from functools import partial
 
 import streamlit as st
 
@@ -9,6 +10,7 @@ from vowelscope.dashboard.jobs import Job
 from vowelscope.dashboard.player import serve_clips, show_view
 from vowelscope.dashboard.widgets import literal, user_errors
 from vowelscope.dashboard.workspace import Workspace
+from vowelscope.speech.roles import Rule
 from vowelscope.study.store import Record
 from vowelscope.study.voices import Heard, heard_in
 from vowelscope.views.voices import clips_view, voice_clip
@@ -62,11 +64,21 @@ def _measure_button(workspace: Workspace, record: Record, name: str, names: Sequ
         f"measure-{target}-{names.index(name)}",
         measure,
         type="primary" if record.awaits_voice else "secondary",
-        disabled=is_being_corrected(workspace, record),
+        disabled=_is_being_corrected(workspace, record),
     )
 
 
-def is_being_corrected(workspace: Workspace, record: Record) -> bool:
+def one_person_button(workspace: Workspace, record: Record) -> None:
+    action_button(
+        "These are one person: measure all",
+        f"one-person-{record.key}-{record.revision}",
+        partial(start_correction, workspace, record, participant=Rule.ALL.value),
+        disabled=_is_being_corrected(workspace, record),
+        type="tertiary",
+    )
+
+
+def _is_being_corrected(workspace: Workspace, record: Record) -> bool:
     settings = [job.settings for job in workspace.jobs if job.running and job.title == _TITLE]
     return any(isinstance(wish, tuple) and wish[0] == record.key for wish in settings)
 

@@ -16,6 +16,7 @@ from vowelscope.speech.languages import LANGUAGES
 
 _CHECKED_UTTERANCES = 16
 _DOUBTFUL_FIT = -38.0
+_WRONG_FIT = -55.0  # typical of text that was not said
 _FIT_ADVANTAGE = 3.0
 
 
@@ -90,10 +91,9 @@ def _check_text_fits(
         return
     checked = worded[:: max(1, len(worded) // _CHECKED_UTTERANCES)]
     backwards = start_each(align, [(clips[i], " ".join(texts[i].split()[::-1])) for i in checked], per_task=1)
-    if (
-        np.median([_fit(alignments[i]) - _fit(other) for i, other in zip(checked, backwards, strict=True)])
-        < _FIT_ADVANTAGE
-    ):
+    yardsticks = [other.fit if other else _WRONG_FIT for other in backwards]
+    advantages = [_fit(alignments[index]) - fit for index, fit in zip(checked, yardsticks, strict=True)]
+    if np.median(advantages) < _FIT_ADVANTAGE:
         raise MismatchError(name)
 
 

@@ -14,10 +14,15 @@ from vowelscope.speech import roles
 from vowelscope.speech.channels import own_clips
 from vowelscope.speech.listener import Listener
 from vowelscope.speech.participant import find_participant
+from vowelscope.speech.questions import keeps_asking
 from vowelscope.speech.turns import find_turns
 from vowelscope.speech.voice_prints import NOBODY, KnownVoices
 
 _MOST_WORDLESS_SHARE = 0.1  # less is breath and mumbling that the transcript rightly leaves out
+_ASKS_ALONE = (
+    "The only voice found keeps asking questions, so it may be a clinician's, or two voices that sound alike; "
+    "listen, and add a transcript that names the speakers if so."
+)
 
 
 @dataclass(frozen=True)
@@ -62,7 +67,8 @@ def find_conversation(
     little of it, SpeakerChoiceError for a name that nobody has, and VowelscopeError for input that cannot be used.
     """
     listener = Listener(language, progress)
-    wanted = roles.wanted_speaker(speaker, transcript)
+    rows = transcript.turns if transcript else []
+    wanted = roles.wanted_speaker(speaker, rows, edaic_layout=bool(transcript and transcript.edaic_layout))
     one_person = wanted is roles.Rule.ALL
     if transcript and one_person:
         transcript = roles.under_one_name(transcript)
@@ -104,7 +110,10 @@ def with_words(conversation: Conversation, progress: Progress) -> Conversation:
         turns = listener.with_text(conversation.turns, conversation.clips, _wordless_turns(conversation))
     except NoWordsError as error:
         return replace(conversation, notices=(*conversation.notices, str(error)))
-    return replace(conversation, turns=turns, language=listener.language, awaits_words=False)
+    worded = replace(conversation, turns=turns, language=listener.language, awaits_words=False)
+    if conversation.chosen_by == "only_voice" and keeps_asking(turns):
+        return replace(worded, notices=(*worded.notices, _ASKS_ALONE))
+    return worded
 
 
 def _wordless_turns(conversation: Conversation) -> list[int]:

@@ -74,7 +74,7 @@ def separate_voices(
     paths = [_steadiest_path(cells.near @ centres.T + _head_start(cells, named, names, centres)) for cells in unnamed]
     if segmented is None:
         return Separated(_pieces(edges, paths, names), [_NO_DETECTOR])
-    voices = _without_doubtful(np.concatenate(paths), unnamed, centres, segmented)
+    voices = _without_doubtful(np.concatenate(paths), unnamed, segmented)
     return Separated(_pieces(edges, _by_stretch(voices, edges), names), [])
 
 
@@ -126,11 +126,9 @@ def _head_start(cells: _Cells, named: Sequence[Turn], names: Sequence[str], cent
     return head_start
 
 
-def _without_doubtful(
-    voices: np.ndarray, stretches: Sequence[_Cells], centres: np.ndarray, segmented: Segmented
-) -> np.ndarray:
+def _without_doubtful(voices: np.ndarray, stretches: Sequence[_Cells], segmented: Segmented) -> np.ndarray:
     sounds = np.concatenate([cells.wide for cells in stretches])
-    sure = np.where(second_opinion.intruding(segmented, voices, sounds, centres), _UNSURE, voices)
+    sure = np.where(second_opinion.intruding(segmented, voices, sounds), _UNSURE, voices)
     alone = np.where(second_opinion.overlapped(segmented), _TOGETHER, sure)
     return alone if (alone >= 0).any() else voices
 

@@ -21,4 +21,6 @@ def is_alignable(passage: Passage) -> bool:
 
 def is_plain(passage: Passage, transcript: Transcript) -> bool:
     """Whether the passage is one named speaker's utterance as it stands."""
+    if transcript.stamped:  # a stamp is given for a whole turn, pauses and all
+        return False
     return len(passage) == 1 and bool(passage[0].speaker) and (is_alignable(passage) or bool(transcript.phones))

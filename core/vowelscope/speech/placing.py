@@ -27,6 +27,7 @@ class Word(NamedTuple):
     speaker: str | None
     start_s: float
     end_s: float
+    was_heard: bool  # otherwise its times are those of the words around it
 
 
 def timed_words(rows: Sequence[Turn], heard: Sequence[Span]) -> list[Word] | None:
@@ -38,13 +39,17 @@ def timed_words(rows: Sequence[Turn], heard: Sequence[Span]) -> list[Word] | Non
     if places is None:
         return None
     spans: dict[int, list[Span]] = {}
-    for (_, index), place in zip(written_keys, places, strict=True):
-        spans.setdefault(index, []).append(heard_keys[place][1])
+    matched = set()
+    for (key, index), place in zip(written_keys, places, strict=True):
+        heard_key, span = heard_keys[place]
+        spans.setdefault(index, []).append(span)
+        if key == heard_key:
+            matched.add(index)
     words = []
     own = next(iter(spans.values()))
     for index, (text, speaker) in enumerate(written):
         own = spans.get(index, own)  # a dash or a tag stays with the word before
-        words.append(Word(text, speaker, own[0].start_s, own[-1].end_s))
+        words.append(Word(text, speaker, own[0].start_s, own[-1].end_s, index in matched))
     return words
 
 
@@ -96,10 +101,15 @@ def place_untimed_text(transcript: Transcript, turns: Sequence[Turn], heard: Seq
     names_of_voice = {turn.speaker: Counter[str]() for turn in turns}
     for turn, own in zip(turns, held, strict=True):
         if turn.speaker not in NO_VOICES:
-            names_of_voice[turn.speaker].update(word.speaker for word in own if word.speaker)
+            names_of_voice[turn.speaker].update(_names(own))
     placed = []
     for turn, own in zip(turns, held, strict=True):
-        names = Counter(word.speaker for word in own if word.speaker) or names_of_voice[turn.speaker]
+        names = _names(own) or names_of_voice[turn.speaker]
         speaker = names.most_common(1)[0][0] if names and turn.speaker != OVERLAP else turn.speaker
         placed.append(turn._replace(speaker=speaker, text=text_of(own)))
     return placed
+
+
+def _names(words: Sequence[Word]) -> Counter[str]:
+    """Words that were not heard have only a guessed place, so they say nothing of who speaks there."""
+    return Counter(word.speaker for word in words if word.speaker and word.was_heard)

@@ -16,6 +16,7 @@ _FEWEST_PRONOUNS = 3
 # Without English pronouns to agree with them, the questions must be clearer.
 _FEWEST_QUESTIONS_ALONE = 4
 _QUESTION_RATIO_ALONE = 3.0
+_INTERVIEW_QUESTIONS_PER_MINUTE = 3
 _MAIN_ANSWERER_SHARE = 0.9  # of what the asker does not say; less, and a relative may be answering for the patient
 
 _QUESTION_MARKS = ("?", "\uff1f", "\u061f", "\u037e")  # also Chinese and Japanese, Arabic, and Greek
@@ -52,6 +53,13 @@ def who_answers(turns: Sequence[Turn], language: str | None) -> str:
     if seconds[answerer] < _MAIN_ANSWERER_SHARE * sum(seconds.values()):
         return ""
     return answerer if _interviews(talks[asker], talks[answerer], english) else ""
+
+
+def keeps_asking(turns: Sequence[Turn]) -> bool:
+    """Whether the turns hold as many questions as an interview does."""
+    questions = count_talk(" ".join(turn.text for turn in turns).lower()).questions
+    minutes = sum(speaking_times(turns).values()) / 60
+    return questions >= max(_FEWEST_QUESTIONS_ALONE, _INTERVIEW_QUESTIONS_PER_MINUTE * minutes)
 
 
 def count_talk(text: str) -> Talk:

@@ -14,7 +14,7 @@ from vowelscope.inputs.transcripts import Transcript, Turn
 type Evidence = Literal["name", "role", "only_voice", "known_voice", "known_clinician", "questions", "most", "all"]
 
 EVIDENCE: dict[Evidence, str] = {  # each goes on from "Voice 2 is measured, because"
-    "name": "that speaker was chosen by name",
+    "name": "that speaker was chosen or confirmed by hand",
     "role": "the transcript's names show who the participant is",
     "only_voice": "it is the only voice",
     "known_voice": "the voice is like this person's at another visit",
@@ -51,12 +51,12 @@ class Rule(Enum):
     ALL = "all"  # it is one person
 
 
-def wanted_speaker(speaker: str | None, transcript: Transcript | None) -> str | Rule | None:
+def wanted_speaker(speaker: str | None, turns: Sequence[Turn], *, edaic_layout: bool = False) -> str | Rule | None:
     """A speaker who is really called Most or All comes before the rule of that name."""
     wish = (speaker or "").strip()
-    names = {turn.speaker.casefold() for turn in transcript.turns if turn.speaker} if transcript else set()
+    names = {turn.speaker.casefold() for turn in turns if turn.speaker}
     if not wish:
-        return Rule.MOST if transcript and transcript.edaic_layout else None
+        return Rule.MOST if edaic_layout else None
     if wish.casefold() in Rule and wish.casefold() not in names:
         return Rule(wish.casefold())
     return wish

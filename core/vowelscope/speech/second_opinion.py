@@ -38,19 +38,24 @@ def heard_apart(segmented: Segmented, groups: np.ndarray) -> bool:
     return compared >= _FEWEST_COMPARED_CELLS and apart >= _APART * compared
 
 
-def intruding(segmented: Segmented, voices: np.ndarray, sounds: np.ndarray, centres: np.ndarray) -> np.ndarray:
+def intruding(segmented: Segmented, voices: np.ndarray, sounds: np.ndarray) -> np.ndarray:
     """The cells of somebody who says too little to be found as a voice, and so was given to the nearest.
 
-    `voices` has each cell's row of `centres`, and `sounds` its embedding.
+    `voices` has each cell's voice, and `sounds` its embedding.
     """
     people = np.where(segmented.alone.max(1) > 0.5, segmented.alone.argmax(1), -1)
+    centres = {voice: _unit_mean(sounds[voices == voice]) for voice in set(voices.tolist())}
     intruders = np.zeros(len(voices), bool)
     for window, voice in set(zip(segmented.window.tolist(), voices.tolist(), strict=True)):
         cells = np.flatnonzero((segmented.window == window) & (voices == voice))
         by_person = [cells[people[cells] == person] for person in range(segmented.alone.shape[1])]
         heard = [own for own in by_person if len(own) >= _FEWEST_INTRUDING_CELLS]
-        means = [sounds[own].mean(0) for own in heard]
-        alike = [mean @ centres[voice] / np.linalg.norm(mean) for mean in means]
+        alike = [_unit_mean(sounds[own]) @ centres[voice] for own in heard]
         for own, cosine in zip(heard, alike, strict=True):
             intruders[own] = cosine < min(max(alike), _SURELY_THE_VOICE)
     return intruders
+
+
+def _unit_mean(sounds: np.ndarray) -> np.ndarray:
+    mean = sounds.mean(0)
+    return mean / np.linalg.norm(mean)

@@ -18,7 +18,6 @@ _PACK = 30 * RATE  # Whisper's cost is per 30 s, however little of it is speech
 _FILL = 25 * RATE  # in fuller packs it stops before the last words
 _GAP = round(0.25 * RATE)
 _PACKS_PER_BATCH = 4
-_RETRIES = 2
 _WORDLESS_S = 0.65  # an utterance that goes on longer after its last word has lost some
 _LEVEL_DBFS = -24.0
 _ENGLISH_CHANCE = 0.15  # low, since an accent draws the guess towards the speaker's first language
@@ -55,11 +54,17 @@ def _at_most_a_pack(clip: np.ndarray) -> list[tuple[float, np.ndarray]]:
 def _with_retries(
     model: WhisperModel, language: str, clips: Sequence[np.ndarray], progress: Progress
 ) -> list[list[Span]]:
-    """Whisper sometimes stops before a pack's last words."""
+    """Whisper sometimes stops before a pack's last words.
+
+    The second retry takes the clips backwards, since some words, such as a chapter's title, end a pack every time.
+    """
     heard = _transcribe_all(model, language, clips, lambda stage, done: progress(stage, 0.9 * done))
-    for _ in range(_RETRIES):
+    tried = [list(range(len(clips)))]
+    for direction in (1, -1):
         skipped = [index for index, clip in enumerate(clips) if len(clip) / RATE - _reach(heard[index]) > _WORDLESS_S]
-        if 0 < len(skipped) < len(clips):
+        skipped = skipped[::direction]
+        if skipped and skipped not in tried:
+            tried.append(skipped)
             again = _transcribe_all(model, language, [clips[i] for i in skipped], lambda stage, _: progress(stage, 0.9))
             for index, retried in zip(skipped, again, strict=True):
                 heard[index] = max(heard[index], retried, key=_reach)

@@ -12,7 +12,7 @@ from vowelscope.common.errors import ChangedError, MismatchError, RemovedError, 
 from vowelscope.common.progress import Progress, silent
 from vowelscope.speech.conversation import Conversation, lacks_words
 from vowelscope.speech.participant import named
-from vowelscope.speech.roles import is_interviewer
+from vowelscope.speech.roles import OVERLAP, Rule, is_interviewer, speaking_times, wanted_speaker
 from vowelscope.speech.voice_prints import by_known_voice
 from vowelscope.study import voices
 from vowelscope.study.rescoring import identity_of
@@ -36,7 +36,7 @@ def correct_speakers(
     Args:
         study: The study to change.
         recording: Its id, or the Record that was read with the turns that `speakers` counts.
-        participant: The speaker to measure from now on.
+        participant: The speaker to measure from now on; "most" for whoever speaks most; "all" to join them as one.
         speakers: For rows of `Analysis.turns`, who really speaks.
         clinicians: The speakers to know as clinicians in this study from now on. None changes nothing.
         progress: Called with the stage and the share that is done.
@@ -48,12 +48,10 @@ def correct_speakers(
         record = study.record(recording) if participant else study.analysed(recording)
         before = _stored_conversation(study, record)
     turns = [turn._replace(speaker=(speakers or {}).get(row, turn.speaker)) for row, turn in enumerate(before.turns)]
-    chosen = named(participant or before.participant, turns, record.id)
-    voices.clinician_names(clinicians or (), turns, chosen, record.id)
-    if turns != before.turns or chosen != before.participant:
+    corrected = _with_participant(replace(before, turns=turns), participant)
+    voices.clinician_names(clinicians or (), corrected.turns, corrected.participant, record.id)
+    if corrected.turns != before.turns or corrected.participant != before.participant:
         _check_revision(recording if isinstance(recording, Record) else record, record)
-        chosen_by = "name" if participant else before.chosen_by
-        corrected = replace(before, turns=turns, participant=chosen, chosen_by=chosen_by)
         _analyse(study, record, corrected, before.participant, progress)
     if clinicians is not None:
         with study.writing():
@@ -76,6 +74,18 @@ def choose_known_voices(study: Study, *, progress: Progress = silent) -> list[st
                 _analyse(study, record, conversation, "", progress)
                 decided.append(record.id)
     return decided
+
+
+def _with_participant(conversation: Conversation, participant: str | None) -> Conversation:
+    turns = conversation.turns
+    wanted = wanted_speaker(participant, turns)
+    names = list(speaking_times(turns))
+    if wanted is Rule.ALL:
+        turns = [turn._replace(speaker=names[0]) if turn.speaker != OVERLAP else turn for turn in turns]
+    if isinstance(wanted, Rule):
+        return replace(conversation, turns=turns, participant=names[0], chosen_by=wanted.value)
+    chosen = named(wanted or conversation.participant, turns, conversation.id)
+    return replace(conversation, participant=chosen, chosen_by="name" if wanted else conversation.chosen_by)
 
 
 def _analyse(study: Study, record: Record, conversation: Conversation, measured: str, progress: Progress) -> None:

@@ -1,7 +1,7 @@
 """The voices that a study knows, and the recordings whose voice needs a look."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Literal, NamedTuple
@@ -127,7 +127,7 @@ def remember_clinicians(study: Study, record: Record, clinicians: Collection[str
     study.voices.put_clinicians(record, prints)
 
 
-def clinician_names(wanted: Collection[str], turns: list[Turn], participant: str, recording: str) -> list[str]:
+def clinician_names(wanted: Collection[str], turns: Sequence[Turn], participant: str, recording: str) -> list[str]:
     """As the recording spells them. Raises VowelscopeError for a name that is nobody's, or the participant's."""
     names = [named(name, turns, recording) for name in wanted]
     if participant in names:

@@ -15,9 +15,13 @@ from vowelscope.views.voices import about_held, about_overlap, who_is_measured
 from vowelscope.views.vowel_space import speaker_chart
 
 
-def report(study: Study, recording: str, *, n: int | None = None, reference: Reference | None = None) -> str:
+def report(
+    study: Study, recording: str, *, n: int | None = None, reference: Reference | None = None, model: str | None = None
+) -> str:
     record = study.record(recording)
     analysis = study.load(record)
+    if model:
+        analysis = analysis.under(model)
     labels = record.labels
     n, card, scores = n or default_size(analysis), study.card(analysis.scoring.model), analysis.scoring.scores
     if n not in scores:
