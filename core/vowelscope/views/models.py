@@ -62,4 +62,7 @@ def _figures(card: Card, n: int) -> dict[str, str]:
         found = readers.sizes[n]
         figures[f"Scores of {readers.people} real readers"] = span([found.lowest, found.highest])
         figures["Two halves of a reader's recording agree, r"] = number(found.halves_r)
+        pitch = pd.DataFrame(readers.correlations).set_index(["n", "measure", "kind"]).loc[(n, "f0_mean_hz", "pooled")]
+        interval = span([pitch["low"], pitch["high"]])
+        figures[f"Their windows' r with mean F0 (the paper: {pitch['paper']:.2f})"] = f"{pitch['r']:.2f} ({interval})"
     return figures
