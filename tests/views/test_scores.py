@@ -95,3 +95,7 @@ def test_the_planted_model_finds_the_style_out_of_fold(demo):
     assert all(len(demo.load(name).under("planted").scoring.members) == 1 for name in speakers.index[:3])
     flattened = vowelscope.what_if(demo, "synthetic-m3", 10, 20, pitch_range=0.5, pace=0.75, model="planted")
     assert flattened.score_after > flattened.score_before + 0.2
+
+
+def test_a_report_is_of_the_model_that_was_asked_for(demo):
+    assert "told flat from lively" in vowelscope.report(demo, "synthetic-m3", model="planted")

@@ -45,7 +45,7 @@ def downloads(workspace: Workspace, analysis: Analysis, n: int, reference: Refer
     def report() -> str:
         from vowelscope.views.report import report
 
-        return report(workspace.study, analysis.id, n=n, reference=reference)
+        return report(workspace.study, analysis.id, n=n, reference=reference, model=analysis.scoring.name)
 
     download("Report", report, f"{analysis.id}-report.html")
     with st.popover("Tables"):
