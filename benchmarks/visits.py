@@ -14,10 +14,12 @@ import numpy as np
 
 from benchmarks.measuring import row
 from benchmarks.other_setups import SETUPS
-from vowelscope.clinic.changes import Change, all_from_baseline, marked, trend
+from vowelscope.clinic.changes import IN_ORDER, Change, all_from_baseline, from_baseline, marked, trend
 from vowelscope.clinic.comparability import differences
 from vowelscope.clinic.series import Series, Visit
+from vowelscope.clinic.yardstick import variation_of
 from vowelscope.measures.definitions import RATE_MEASURES
+from vowelscope.measures.evidence import Measure
 from vowelscope.rebuild import passages
 from vowelscope.rebuild.passages import Tracked, visit_of
 
@@ -112,5 +114,20 @@ def _trends(series: Series) -> list[Change]:
     return marked([trend(series, series.visits[-1], name) for name in RATE_MEASURES])
 
 
+def print_yardstick() -> None:
+    """Each measure's repeatability, and its smallest believable change where a visit has no error of its own."""
+    for name in IN_ORDER:
+        limits = []
+        for speech_s in (40, 100, 300):
+            measures = {name: Measure(1.0)}
+            pair = [Visit(id=id_, measures=measures, speech_s=speech_s) for id_ in ("then", "now")]
+            change = from_baseline(Series("reader", pair), pair[1], name)
+            if isinstance(change, Change):
+                limits.append(f"{change.believable:.0%} at {speech_s} s")
+        if limits:
+            row(name, f"ICC {variation_of(name).repeatability}", ", ".join(limits))
+
+
 if __name__ == "__main__":
     main(Path(sys.argv[1]))
+    print_yardstick()
