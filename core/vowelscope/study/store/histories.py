@@ -18,8 +18,6 @@ class Histories:
 
     def events(self, person_key: str) -> list[Event]:
         """By date."""
-        if not self._ready():
-            return []
         rows = self._database.rows("SELECT date, text FROM events WHERE person = ? ORDER BY date, text", person_key)
         return [Event(*row) for row in rows]
 
@@ -31,8 +29,6 @@ class Histories:
 
     def baselines(self) -> frozenset[str]:
         """The keys of the recordings that were chosen, and that are still of the person whom they were chosen for."""
-        if not self._ready():
-            return frozenset()
         sql = "SELECT key FROM recordings JOIN baselines ON key = recording AND recordings.person = baselines.person"
         return frozenset(row[0] for row in self._database.rows(sql))
 
@@ -55,7 +51,3 @@ class Histories:
                 (owner,) = owners
                 self._database.run("UPDATE OR IGNORE events SET person = ? WHERE person = ?", owner, person.key)
                 self._database.run("UPDATE baselines SET person = ? WHERE person = ?", owner, person.key)
-
-    def _ready(self) -> bool:
-        """Until the demo is rebuilt, it lacks the tables."""
-        return bool(self._database.rows("SELECT 1 FROM sqlite_master WHERE name = 'events'"))
