@@ -5,6 +5,7 @@ from vowelscope.common.typed_data import as_plain
 from vowelscope.dashboard import view_state
 from vowelscope.dashboard.page import choose_recording, open_page, require_recordings
 from vowelscope.dashboard.player import recording_sound, show_view
+from vowelscope.dashboard.speaker_in_group import show_speaker_in_group
 from vowelscope.dashboard.target_choice import choose_target
 from vowelscope.dashboard.vowel_panel import show_vowels
 from vowelscope.dashboard.widgets import literal, show_chart, show_table, takeaway, user_errors
@@ -14,8 +15,8 @@ from vowelscope.research.vowel_shifts import SCALES, person_means, recording_mea
 from vowelscope.research.vowel_space import Grouping, charted, find_vowel_differences
 from vowelscope.study import cohort
 from vowelscope.views.vowel_groups import about_untested_shapes, about_vowel_spaces, vowel_space_table
-from vowelscope.views.vowel_space import Speaker, group_chart
-from vowelscope.views.wording import about_omissions, people
+from vowelscope.views.vowel_space import group_chart
+from vowelscope.views.wording import about_omissions, joined, people
 
 workspace = open_page("Vowel space", "Where are the vowels, by gender and by group?")
 require_recordings(workspace)
@@ -52,32 +53,33 @@ if target in targets:
         result, sample = workspace.cached(find_vowel_differences, Grouping(target, pair))
     names = result.target.classes
     groups = sample.rows["label"].map(dict(enumerate(names)))
-    takeaway(about_vowel_spaces(result))
+    headline = about_vowel_spaces(result)
 else:
     names = ["everyone"]
     groups = pd.Series("everyone", sample.rows.index)
-    takeaway(f"Mean vowels of {people(sample.people)}.")
+    headline = f"Mean vowels of {people(sample.people)}."
 
-by_recording = recording_means(workspace.cached(cohort.vowel_means), scale)
-speaker = None
 if view == "Speaker in group":
     with controls:
         recording = choose_recording(workspace, among=sample.rows.index.tolist())
-    own = by_recording[by_recording["id"] == recording].set_index("vowel")
-    speaker = Speaker(recording, sample.rows["sex"][recording], groups[recording], own)
-means = person_means(by_recording, sample.rows, groups)
+    show_speaker_in_group(workspace, sample.rows.assign(group=groups), recording, scale)
+    st.stop()
+
+takeaway(headline)
+means = person_means(recording_means(workspace.cached(cohort.vowel_means), scale), sample.rows, groups)
 if means.empty:
     st.info("Lobanov's scale needs two vowels or more of each speaker. Choose another scale.")
     st.stop()
-show_chart(group_chart(means, names, scale, speaker), "vowel-space")
-st.caption("Ellipses hold one SD of the speakers' means, and lines are 95% intervals, from three speakers up.")
+show_chart(group_chart(means, names, scale), "vowel-space")
+legend = "Ellipses hold one SD of the speakers' means, and lines are 95% intervals, from three speakers up."
+if target not in targets:
+    st.caption(joined(legend, about_omissions(sample.left_out)))
+    st.stop()
 
-if target in targets:
+st.caption(literal(joined(legend, f"Arrows lead to {names[1]}.", *about_untested_shapes(result))))
+if any(result.rows.values()):
     with st.expander(literal(f"The tests: {result.target.step}")):
         show_table(vowel_space_table(result), "vowel-space-tests")
-        st.caption(literal(" ".join(about_untested_shapes(result))))
     with st.expander(f"The shift of each vowel in {SCALES[scale]}, with no correction for their number"):
         show_table(shifts(means, *names), "vowel-shifts")
-    show_write_up(workspace, "vowel space", as_plain(result), "vowel-space")
-else:
-    st.caption(about_omissions(sample.left_out))
+show_write_up(workspace, "vowel space", as_plain(result), "vowel-space")

@@ -76,6 +76,7 @@ def test_ones_own_features_are_matched_by_id(clinics, tmp_path):
     faults = {
         "among its features": own.assign(pace=1),
         "Line 2 of own.csv has 'high'": own.assign(x="high"),
+        "decimals or thousands": own.assign(x=["980", "1,250"] * 32),
         "a second row": pd.concat([own, own]),
         "No id in own.csv": own.assign(ID="other " + own["ID"]),
     }

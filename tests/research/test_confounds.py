@@ -76,7 +76,9 @@ def test_leaving_a_site_out_tests_each_site_and_untested_sizes_are_named(clinics
     report = json.loads(run("evaluate", *options, "--json").stdout)["2"]
     assert {site: found["people"] for site, found in report["by_site"].items()} == {"north": 32, "south": 32}
     assert not report["validated"]
-    assert "Not tested: n = 50" in read_result("evaluation", clinics.experiments()[0]).sentence
+    sentence = read_result("evaluation", clinics.experiments()[0]).sentence
+    assert "Not tested: n = 50" in sentence
+    assert f"{report['by_site']['south']['auc']:.2f} at south" in sentence
     assert json.loads(run(*shlex.split(vowelscope.write_up(clinics).command)[1:], "--json").stdout)["2"] == report
 
 

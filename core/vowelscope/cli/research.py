@@ -46,7 +46,6 @@ def _design_options(command: Callable[..., None]) -> Callable[..., None]:
             "sizes",
             type=int,
             multiple=True,
-            callback=lambda _context, _option, sizes: sizes or None,
             help="Window size. Repeatable. [default: 10, 21 and 42; for Whisper, up to 10]",
         ),
         click.option("--recipe", type=click.Choice(["stable", "paper"]), default="stable", show_default=True),

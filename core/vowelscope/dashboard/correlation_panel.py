@@ -1,5 +1,6 @@
 """The models' correlations, side by side."""
 
+import math
 from collections.abc import Mapping
 
 import pandas as pd
@@ -15,7 +16,12 @@ from vowelscope.views.models import model_title
 
 
 def study_tables(study: Study) -> dict[str, pd.DataFrame]:
-    return {name: correlations(study, model=name) for name in model_names(study)}
+    """The paper's figures stand only beside a model of depression."""
+    tables = {}
+    for name in model_names(study):
+        table = correlations(study, model=name)
+        tables[name] = table if study.models.card(name).target == "depression" else table.assign(paper=math.nan)
+    return tables
 
 
 def show_side_by_side(tables: Mapping[str, pd.DataFrame], n: int, key: str) -> None:

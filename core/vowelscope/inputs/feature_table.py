@@ -1,6 +1,7 @@
 """A table of the user's own features: a column of recording ids, and columns of numbers."""
 
 import math
+import re
 from collections.abc import Collection, Sequence
 
 import pandas as pd
@@ -31,6 +32,9 @@ def read_features(file: UserFile, ids: Sequence[str], labels: Collection[str] = 
     table = tables[0]
     columns = _feature_columns(table, labels)
 
+    for title, index in columns.items():
+        _refuse_thousands(table, title, table.column(index))
+
     rows: dict[str, list[float]] = {}
     for line, record in table.records({"": table.find(_ID_COLUMNS) or 0} | columns):
         key = exact_id(record.pop(""))
@@ -59,6 +63,17 @@ def _feature_columns(table: Table, labels: Collection[str]) -> dict[str, int]:
     if not columns:
         raise VowelscopeError(f"{table.name} has no features; add columns of numbers beside the ids.")
     return columns
+
+
+def _refuse_thousands(table: Table, title: str, cells: Sequence[str]) -> None:
+    """Beside 980, a cell such as 1,250 is more likely over a thousand than just over one."""
+    marked = [cell for cell in cells if re.search(r"\d[.,]\d", cell)]
+    in_threes = all(re.fullmatch(r"-?[1-9]\d{0,2}[.,]\d{3}", cell) for cell in marked)
+    if marked and in_threes and any(re.fullmatch(r"-?\d{3}", cell) for cell in cells):
+        raise VowelscopeError(
+            f"{table.name} has {marked[0]} under {title}, which could be decimals or thousands; "
+            "save it without thousands separators."
+        )
 
 
 def _number(table: Table, line: int, title: str, cell: str) -> float:

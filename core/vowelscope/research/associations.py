@@ -131,7 +131,12 @@ def compare(
             try:
                 effect = _effect(level, values[used], people[used], target, covariates[used])
             except NotTestableError as error:
-                untested.append(Untested(str(name), level, str(error)))
+                lacking = (
+                    ""
+                    if used.all() or not used.any()
+                    else f"only {used.sum()} of {len(used)} recordings have the measure, and "
+                )
+                untested.append(Untested(str(name), level, f"{lacking}{error}"))
             else:
                 rows.append(_association(str(name), level, effect, step if level == "between" else visit_step))
     return rows, untested

@@ -65,7 +65,8 @@ class Baseline:
 class Baselines:
     rows: list[Baseline]
     target: Target
-    tested: list[int]  # people in each class, or in all
+    people: int  # who were tested
+    tested: list[int]  # of them, those in each class, or all
     lacking: list[Omission]
     settings: Comparison
     account: Account
@@ -157,6 +158,7 @@ def baselines(
     result = Baselines(
         rows=[rows[name] for name in names],
         target=goal,
+        people=people["person"].nunique(),
         tested=_head_count(people, goal),
         lacking=lacking,
         settings=settings,

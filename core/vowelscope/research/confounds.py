@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from vowelscope.inputs.tables import column_key
-from vowelscope.research.columns import column_names, covariate
+from vowelscope.research.columns import column_names, covariate, is_number
 from vowelscope.research.sample import Sample
 
 _TESTED_ELSEWHERE = ("sex", "split")
@@ -22,8 +22,10 @@ def possible_confounds(sample: Sample, target: str, not_confounds: Sequence[str]
     """
     columns = sample.conditions()
     for name in checked_columns(sample.rows, target):
-        if name not in not_confounds:
-            columns[name] = covariate(sample.rows, name, strict=False)
+        values = covariate(sample.rows, name, strict=False)
+        is_free_text = not is_number(values) and values.nunique() > max(sample.people / 2, 2)  # names, or notes
+        if name not in not_confounds and not is_free_text:
+            columns[name] = values
     return columns.reset_index(drop=True)
 
 

@@ -284,7 +284,13 @@ def audit(
     found = audits.audit(bundle, examples, speech, columns=columns, seed=seed, progress=part(progress, 1, 2))
     source = str(model or study.model)  # for the command that repeats it
     settings = {"model": card.id, "name": card.name, "source": source, "not_confounds": exempt, "seed": seed}
-    result = AuditResult(**vars(found), classes=card.classes, settings=settings, account=Account.of(sample))
+    result = AuditResult(
+        **vars(found),
+        classes=card.classes,
+        gives_verdicts=bool(card.validated_sizes()),
+        settings=settings,
+        account=Account.of(sample),
+    )
     scores = {f"n = {n}": audits.unseen_scores(bundle, examples, n) for n in found.sizes}
     without_folds = replace(sample, rows=sample.rows.assign(fold=np.nan))
     return keep_result(study, "audit", result, sample, prediction_table(without_folds, scores))
@@ -447,7 +453,7 @@ def _check(design: Design) -> None:
     low, high = SIZE_RANGE
     if design.features == "whisper":
         low = 1
-    sizes_possible = design.sizes is None or (design.sizes and all(low <= n <= high for n in design.sizes))
+    sizes_possible = all(low <= n <= high for n in design.sizes or ())
     if not sizes_possible or design.folds < 2 or design.seeds < 1:
         raise VowelscopeError(
             f"These settings cannot be trained; use window sizes from {low} to {high}, "

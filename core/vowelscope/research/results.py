@@ -48,6 +48,7 @@ class WindowSizeResult(EvaluationResult):
 
 @dataclass(frozen=True, kw_only=True)
 class AuditResult(Audit):
+    gives_verdicts: bool = False  # by its card, which the audit does not change
     classes: list[str] = field(default_factory=list)
     settings: Settings = field(default_factory=dict)
     account: Account | None = None

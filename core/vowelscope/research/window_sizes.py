@@ -92,4 +92,4 @@ def metrics_table(comparison: SizeComparison, *, beside_paper: bool = True) -> p
                 row[f"{label} (paper)"] = TABLE_5.get(n, {}).get(metric)
         row["Validated"] = report.validated
         rows.append(row)
-    return pd.DataFrame(rows)
+    return pd.DataFrame(rows).dropna(axis=1, how="all")

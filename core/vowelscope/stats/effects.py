@@ -1,14 +1,15 @@
 """How far a measure moves with a label, by linear regression, with the person as the unit of evidence."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
-from scipy.special import nctdtrinc
-from statsmodels.regression.linear_model import OLS, RegressionResults
-from statsmodels.stats.multitest import fdrcorrection
 
 from vowelscope.stats.intervals import t_quantile
+
+if TYPE_CHECKING:
+    from statsmodels.regression.linear_model import RegressionResults
 
 FEWEST_WITH_CHANGE = 5  # people, for a comparison of each with themselves
 _FEWEST_DEGREES_OF_FREEDOM = 3
@@ -33,6 +34,8 @@ class Effect:
 
     def in_sds(self) -> tuple[float, float, float]:
         """Cohen's d, with its 95% interval from the noncentral t, which allows for the SD being an estimate too."""
+        from scipy.special import nctdtrinc
+
         error = (self.high - self.low) / 2 / float(t_quantile(self.degrees))
         error = max(error, abs(self.difference) / _LARGEST_T)
         low, high = nctdtrinc(self.degrees, [0.975, 0.025], self.difference / error) * error / self.sd
@@ -41,6 +44,8 @@ class Effect:
 
 def between_people(measure: pd.Series, label: pd.Series, covariates: pd.DataFrame, persons: pd.Series) -> Effect:
     """Ordinary least squares on each person's means."""
+    from statsmodels.regression.linear_model import OLS
+
     predictors = _predictors(label, covariates).groupby(persons).mean()
     means = measure.groupby(persons).mean()
     design = _design(predictors, intercept=True)
@@ -53,6 +58,8 @@ def between_people(measure: pd.Series, label: pd.Series, covariates: pd.DataFram
 
 def within_people(measure: pd.Series, label: pd.Series, covariates: pd.DataFrame, persons: pd.Series) -> Effect:
     """Each recording less its person's mean, with errors clustered by person. For two visits, it is a paired t-test."""
+    from statsmodels.regression.linear_model import OLS
+
     changes = label.groupby(persons).transform("nunique") > 1
     people = persons[changes].nunique()
     if people < FEWEST_WITH_CHANGE:
@@ -77,6 +84,8 @@ def within_people(measure: pd.Series, label: pd.Series, covariates: pd.DataFrame
 
 def false_discovery(p_values: list[float]) -> list[float]:
     """Benjamini and Hochberg's q-values."""
+    from statsmodels.stats.multitest import fdrcorrection
+
     return fdrcorrection(p_values)[1].tolist() if p_values else []
 
 

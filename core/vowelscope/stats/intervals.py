@@ -26,7 +26,8 @@ def auc_interval(resampled: np.ndarray, per_class: Sequence[int]) -> list[float]
     low, high = interval(resampled)
     if not 0 < min(per_class) < FEWEST_TO_RESAMPLE:
         return [low, high]
-    true, others = np.linspace(0, 1, 1001), sum(per_class) / 2 - 1
+    true = np.linspace(0, 1, 1001)
+    others = sum(per_class) / 2 - 1
     variance = true * (1 - true) * (1 + others * ((1 - true) / (2 - true) + true / (1 + true))) / np.prod(per_class)
     plausible = true[(true - resampled[0]) ** 2 <= 1.96**2 * variance]
     return [float(plausible.min(initial=low)), float(plausible.max(initial=high))]

@@ -10,11 +10,11 @@ def auc(labels: np.ndarray, scores: np.ndarray, weights: np.ndarray | None = Non
         return np.full(weights.shape[:-1], np.nan)
     order = np.argsort(scores)
     ties = np.flatnonzero(np.diff(scores[order], prepend=-np.inf))
-    positive, negative = (
-        np.add.reduceat((weights * side)[..., order], ties, -1) for side in (labels == 1, labels == 0)
-    )
+    positive = np.add.reduceat((weights * (labels == 1))[..., order], ties, -1)
+    negative = np.add.reduceat((weights * (labels == 0))[..., order], ties, -1)
+    negative_below = negative.cumsum(-1) - negative / 2
     with np.errstate(invalid="ignore"):
-        return (positive * (negative.cumsum(-1) - negative / 2)).sum(-1) / positive.sum(-1) / negative.sum(-1)
+        return (positive * negative_below).sum(-1) / positive.sum(-1) / negative.sum(-1)
 
 
 def f1(truth: np.ndarray, predicted: np.ndarray, weights: np.ndarray) -> np.ndarray:

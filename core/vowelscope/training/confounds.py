@@ -1,14 +1,17 @@
 """Whether something other than the speech, such as the site, could be what a model has learnt."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 import pandas as pd
-from sklearn.model_selection import PredefinedSplit, cross_val_predict
-from sklearn.tree import DecisionTreeRegressor
 
 from vowelscope.networks.evidence import Confound
 from vowelscope.stats.intervals import auc_interval, interval, person_weights
 from vowelscope.stats.metrics import auc, auc_within
 from vowelscope.training.linear import person_folds
+
+if TYPE_CHECKING:
+    from sklearn.tree import DecisionTreeRegressor
 
 FEWEST_PER_CLASS_WITHIN = 10
 _MOST_BANDS = 4
@@ -58,6 +61,8 @@ def _auc_alone(column: pd.Series, people: pd.DataFrame, weights: np.ndarray, see
 
     Only pairs from one fold count: across folds, one group's predictions differ against the label.
     """
+    from sklearn.model_selection import PredefinedSplit, cross_val_predict
+
     folds = person_folds(people, _FOLDS, seed)
     labels = people["label"].to_numpy()
     predicted = cross_val_predict(_tree(column), _as_features(column), labels, cv=PredefinedSplit(folds))
@@ -74,6 +79,8 @@ def _groups(column: pd.Series, labels: np.ndarray) -> np.ndarray:
 
 def _tree(column: pd.Series) -> DecisionTreeRegressor:
     """It predicts the share of label 1 in a group, or in a band of numbers."""
+    from sklearn.tree import DecisionTreeRegressor
+
     if pd.api.types.is_float_dtype(column):
         return DecisionTreeRegressor(max_leaf_nodes=_MOST_BANDS, min_samples_leaf=_SMALLEST_BAND, random_state=0)
     return DecisionTreeRegressor(random_state=0)

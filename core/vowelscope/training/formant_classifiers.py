@@ -11,7 +11,6 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
-from sklearn.svm import LinearSVC
 
 from vowelscope.common.progress import Progress, silent
 from vowelscope.common.sex import SEXES
@@ -151,6 +150,8 @@ def _tuned(people: pd.DataFrame, values: np.ndarray, optional: np.ndarray, seed:
 
 def _fit(values: np.ndarray, labels: np.ndarray, optional: np.ndarray, cost: float, subset: int) -> LinearModel:
     """Keeps the `subset` optional features that part the classes best, and all the others."""
+    from sklearn.svm import LinearSVC
+
     weights = np.zeros(values.shape[1])
     if len(np.unique(labels)) < 2:
         return LinearModel(weights, weights, 0.0)

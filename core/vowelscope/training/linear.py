@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from sklearn.linear_model import LogisticRegressionCV, RidgeCV
 
 from vowelscope.training.examples import folds_by_person
 
@@ -70,6 +69,8 @@ def predict_score(people: pd.DataFrame, features: np.ndarray, folds: np.ndarray,
 
 def fit_classifier(people: pd.DataFrame, features: np.ndarray, seed: int) -> LinearModel:
     """Logistic regression with an L2 penalty. Each person counts once, and each class as much as the other."""
+    from sklearn.linear_model import LogisticRegressionCV
+
     standard = standardise(features)
     labels = people["label"].to_numpy()
     splits = [split for split in _inner_splits(people, seed) if len(np.unique(labels[split[0]])) == 2]
@@ -85,6 +86,8 @@ def fit_classifier(people: pd.DataFrame, features: np.ndarray, seed: int) -> Lin
 
 def fit_regression(people: pd.DataFrame, features: np.ndarray, seed: int) -> LinearModel:
     """Ridge regression. Each person counts once."""
+    from sklearn.linear_model import RidgeCV
+
     standard = standardise(features)
     scores = people["label"].to_numpy()
     weights = _once_each(people)

@@ -36,8 +36,10 @@ class TrainableBlocks(nn.Module):
     def slimmed(self, widths: tuple[int, int, int], bands: Tensor) -> TrainableBlocks:
         """A narrower copy. The next layer reads each dropped channel's best linear estimate instead."""
         slim = TrainableBlocks(widths, self.readout.out_channels)
-        wide_layers, slim_layers = [*self.convs, self.readout], [*slim.convs, slim.readout]
-        weight, bias = wide_layers[0].weight, wide_layers[0].state_dict()["bias"]
+        wide_layers = [*self.convs, self.readout]
+        slim_layers = [*slim.convs, slim.readout]
+        weight = wide_layers[0].weight
+        bias = wide_layers[0].state_dict()["bias"]
         for block, output in enumerate(self.eval().activations(bands)):
             values = output[0].flatten(1).double()
             reader = wide_layers[block + 1].state_dict()
@@ -48,7 +50,8 @@ class TrainableBlocks(nn.Module):
             basis = torch.cat([values[kept], torch.ones_like(values[:1])])
             estimate = torch.linalg.lstsq(basis.T, values.T, driver="gelsd").solution.float()
             rewired = torch.einsum("oihw,ki->okhw", reader["weight"], estimate)
-            weight, bias = rewired[:, :-1], reader["bias"] + rewired[:, -1].sum((1, 2))
+            weight = rewired[:, :-1]
+            bias = reader["bias"] + rewired[:, -1].sum((1, 2))
         slim.readout.load_state_dict({"weight": weight, "bias": bias})
         return slim.eval()
 

@@ -44,7 +44,7 @@ def about_associations(result: Associations) -> str:
         phrases = [_direction(row) for row in found if row.level == level]
         if phrases:
             sentences.append(f"{name}, {subject} goes with {listed(phrases)}.")
-    return joined(*sentences, f"That is of {tested}.")
+    return joined(*sentences, f"We tested {tested}.")
 
 
 def commonest_reason(untested: Sequence[Untested]) -> str:

@@ -21,11 +21,14 @@ def about_baselines(result: Baselines) -> str:
     if target.classes:
         best = max(ran, key=lambda row: row.auc or 0)
         tested = listed([f"{count} {name}" for count, name in zip(result.tested, target.classes, strict=True)])
-        top = f"On {tested} people, the highest AUC is that of {best.features}: {best.auc:.2f} ({span(best.auc_ci)})."
+        top = (
+            f"On {people(result.people)} ({tested}), the highest AUC is that of {best.features}: "
+            f"{best.auc:.2f} ({span(best.auc_ci)})."
+        )
     else:
         best = min(ran, key=lambda row: row.mae or 0)
         top = (
-            f"On {people(result.tested[0])}, the lowest error in {target.name} is that of {best.features}: "
+            f"On {people(result.people)}, the lowest error in {target.name} is that of {best.features}: "
             f"{best.mae:.2f} ({span(best.mae_ci)})."
         )
     return joined(top, _about_differences(result), _about_conditions(result))
@@ -48,13 +51,13 @@ def baseline_table(result: Baselines) -> pd.DataFrame:
 
 
 def baseline_chart(result: Baselines) -> Figure | None:
-    """Grey rows hear no speech. None if no family ran."""
+    """Grey rows are the controls. None if no family ran."""
     ran = _ran(result)
     if not ran:
         return None
     by_auc = bool(result.target.classes)
     traces = []
-    for name, colour, hears_speech in (("Without speech", palette.NEUTRAL, False), ("Speech", palette.SCORE, True)):
+    for name, colour, hears_speech in (("Controls", palette.NEUTRAL, False), ("Speech features", palette.SCORE, True)):
         rows = [row for row in ran if (row.features not in _NOT_SPEECH) == hears_speech]
         values = [row.auc if by_auc else row.mae for row in rows]
         lows, highs = np.array([row.auc_ci if by_auc else row.mae_ci for row in rows], float).reshape(-1, 2).T
@@ -102,7 +105,7 @@ def _about_differences(result: Baselines) -> str:
     better = [row.features for row in result.rows if _better(row)]
     if better:
         return f"Better than {against} beyond noise: {listed(better)}."
-    power = about_auc_power(intervals, sum(result.tested), len(intervals)) if result.target.classes else ""
+    power = about_auc_power(intervals, result.people, len(intervals)) if result.target.classes else ""
     return joined(f"Nothing is better than {against} beyond noise.", power)
 
 

@@ -21,18 +21,21 @@ from vowelscope.research.associations import Associations
 from vowelscope.research.baselines import Baselines
 from vowelscope.research.cummins import Table1
 from vowelscope.research.papers import TABLE_4
-from vowelscope.research.results import EvaluationResult, PerturbationResult, PerturbationRow
+from vowelscope.research.results import AuditResult, EvaluationResult, PerturbationResult, PerturbationRow
 from vowelscope.research.vowel_space import VowelSpaces
 from vowelscope.stats.intervals import FEWEST_TO_RESAMPLE
 from vowelscope.views.associations import about_associations, about_untested, association_table
 from vowelscope.views.baselines import about_baselines, baseline_table
 from vowelscope.views.cummins import about_cummins, cummins_table
 from vowelscope.views.sentences import listed
-from vowelscope.views.validation import about_confounds, about_validation, confound_table, site_table
+from vowelscope.views.validation import about_confounds, about_sites, about_validation, confound_table, site_table
 from vowelscope.views.vowel_groups import about_untested_shapes, about_vowel_spaces, vowel_space_table
 from vowelscope.views.wording import about_auc_power, about_too_few, joined, number, people, span
 
 _SEXES_APART = 0.65  # an AUC from which a score is said to lean on sex
+_STILL_GIVES_VERDICTS = (
+    "The model was validated before this was known, and still gives verdicts. Train it again, or choose another."
+)
 
 
 class Reading(NamedTuple):
@@ -70,8 +73,11 @@ def further_readings(kind: str, result: object) -> list[Reading]:
             as_typed(result, Audit).sizes if kind == "audit" else as_typed(result, EvaluationResult).comparable
         )
         sites = site_table(sizes)
-        about_sites = "" if sites.empty else "Each of these was tested by a model of the others."
-        readings = [Reading(about_confounds(sizes), confound_table(sizes)), Reading(about_sites, sites)]
+        pooling = "" if sites.empty else "The overall AUC also compares people across sites, and so across models."
+        readings = [Reading(about_confounds(sizes), confound_table(sizes)), Reading(pooling, sites)]
+        confounded = any(size.confounded_by for size in sizes.values())
+        if confounded and kind == "audit" and as_typed(result, AuditResult).gives_verdicts:
+            readings.append(Reading(_STILL_GIVES_VERDICTS, pd.DataFrame()))
     else:
         readings = []
     return [reading for reading in readings if reading.sentence]
@@ -81,6 +87,8 @@ def title_of(result: Mapping[str, Any]) -> str:
     """Of one of `Study.experiments`."""
     kind = result["kind"][0].upper() + result["kind"][1:]
     subject = result["settings"].get("target") or result["settings"].get("name")
+    if result["settings"].get("features") == "whisper":
+        kind += " on Whisper"
     return f"{result['number']}. {kind}: {subject}" if subject else f"{result['number']}. {kind}"
 
 
@@ -100,7 +108,12 @@ def read_evaluation(result: EvaluationResult) -> Reading:
     if max(report.people for report in result.sizes.values()) > counts[-1]:
         tested += " who are long enough for every size"
     chance = f"the score beats chance at n = {listed(above)}" if above else "the score is not surely better than chance"
-    sentences = (_about_sizes(result), _about_untested(result.untested), about_validation(reports))
+    sentences = (
+        about_sites(reports),
+        _about_sizes(result),
+        _about_untested(result.untested),
+        about_validation(reports),
+    )
     return Reading(joined(f"{tested}, {chance}.", *sentences), table)
 
 
@@ -175,9 +188,10 @@ def _sampling(result: SamplingComparison) -> Reading:
 
 def read_audit(audit: Audit) -> Reading:
     above = [str(n) for n, size in audit.sizes.items() if size.null.p < 0.05 / len(audit.sizes)]
-    chance = "The score does no better than shuffled labels."
+    count = max(size.people for size in audit.sizes.values())
+    chance = f"On {people(count)}, the score does no better than shuffled labels."
     if above:
-        chance = f"The score beats shuffled labels at n = {', '.join(above)}."
+        chance = f"On {people(count)}, the score beats shuffled labels at n = {', '.join(above)}."
     columns = {f"n = {n}": _audit_column(audit, size) for n, size in audit.sizes.items()}
     confounds = list(dict.fromkeys(column for size in audit.sizes.values() for column in size.confounded_by))
     confounded = f"The label is predicted as well by {listed(confounds)}." if confounds else ""

@@ -9,7 +9,7 @@ from vowelscope.networks.evidence import Confound, Report, SizeEvidence
 from vowelscope.training.assessment import FEWEST_PER_CLASS, FEWEST_PER_CLASS_AND_SEX, LOWEST_AUC
 from vowelscope.training.confounds import FEWEST_PER_CLASS_WITHIN
 from vowelscope.views.sentences import listed
-from vowelscope.views.wording import counted, joined, number, people, span
+from vowelscope.views.wording import counted, joined, number, span
 
 
 def about_validation(reports: Mapping[int, Report]) -> str:
@@ -19,7 +19,7 @@ def about_validation(reports: Mapping[int, Report]) -> str:
         return f"It is validated at n = {listed(validated)}."
     best = max(reports.values(), key=lambda report: report.auc)
     reasons = []
-    if best.confounded_by:
+    if best.confounded_by and best.auc_ci[0] > 0.5:
         reasons.append(f"{listed(best.confounded_by)} may be all that it hears")
     if best.auc_ci[0] < LOWEST_AUC:
         reasons.append(f"its AUC may be under {LOWEST_AUC}")
@@ -40,7 +40,7 @@ def about_confounds(sizes: Mapping[int, SizeEvidence]) -> str:
         return f"None of these clearly predicts the label as well as the model does: {tested}."
     outcome = ""
     if best.confounded_by:
-        outcome = "So the model is not validated. If a column only measures the outcome, name it in `--not-confound`."
+        outcome = "So the model is not validated. If a column only measures the outcome, exempt it (--not-confound)."
     return joined(*map(_about_rival, rivals), outcome)
 
 
@@ -61,6 +61,13 @@ def confound_table(sizes: Mapping[int, SizeEvidence]) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
+def about_sites(sizes: Mapping[int, SizeEvidence]) -> str:
+    """Of the size that does best. Nothing unless sites were left out."""
+    by_site = _best(sizes).by_site
+    aucs = [f"{number(found.auc) or 'unknown'} at {site}" for site, found in by_site.items()]
+    return f"Tested by a model of the others, the AUC is {listed(aucs)}." if aucs else ""
+
+
 def site_table(sizes: Mapping[int, SizeEvidence]) -> pd.DataFrame:
     """A site with only one class has no AUC."""
     rows = [
@@ -76,13 +83,14 @@ def _best(sizes: Mapping[int, SizeEvidence]) -> SizeEvidence:
 
 
 def _about_rival(confound: Confound) -> str:
-    alone = f"The label is predicted by {confound.column} alone (AUC {confound.auc:.2f}) as well as by the model."
+    alone = f"The label is predicted by {confound.column} alone (AUC {confound.auc:.2f}), no worse than by the model."
     within = f"AUC {number(confound.within_auc)}, {span(confound.within_ci)}"
     if confound.holds:
         return f"{alone} But the model holds within its groups ({within})."
     if confound.within_per_class < FEWEST_PER_CLASS_WITHIN:
         missing = FEWEST_PER_CLASS_WITHIN - confound.within_per_class
-        return f"{alone} To test the model within its groups takes another {people(missing)} of the rarer class there."
+        more = counted(missing, "more person", "more people")
+        return f"{alone} To test the model within its groups takes {more} whose label goes against their group."
     return f"{alone} The model does not hold within its groups ({within})."
 
 

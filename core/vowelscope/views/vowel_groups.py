@@ -35,12 +35,24 @@ def about_vowel_spaces(result: VowelSpaces) -> str:
 
 def about_untested_shapes(result: VowelSpaces) -> list[str]:
     """Beyond what `about_vowel_spaces` says."""
-    return [
-        f"{palette.SEX_NAMES[sex]}: {sentence}"
-        for sex, rows in result.rows.items()
-        if rows
-        for sentence in about_untested(result.untested[sex], rows)
-    ]
+    sexes_of: dict[str, list[str]] = {}
+    for sex, rows in result.rows.items():
+        for sentence in about_untested(result.untested[sex], rows) if rows else []:
+            sexes_of.setdefault(sentence, []).append(palette.SEX_NAMES[sex].lower())
+    sentences = [f"{listed(sexes).capitalize()}: {sentence}" for sentence, sexes in sexes_of.items()]
+    if any("area" in sentence for sentence in sentences):
+        sentences.append("Area and centralisation need /i/, /ɑ/ and /u/.")
+    return sentences
+
+
+def about_speaker_in_group(recording: str, areas: pd.Series, persons: pd.Series, group: str) -> str:
+    """`persons` has the code of each recording of the others in the group."""
+    others = f"the {persons.nunique()} other {group}" if persons.nunique() > 1 else f"the one other of the {group}"
+    usual = areas.reindex(persons.index).groupby(persons).mean().median()
+    ratio = areas[recording] / usual
+    if pd.isna(ratio):
+        return f"{recording} is drawn over {others}. Their areas cannot be compared without /i/, /ɑ/ and /u/."
+    return f"The /i ɑ u/ triangle of {recording} has {ratio:.0%} of the median area of {others}."
 
 
 def vowel_space_table(result: VowelSpaces) -> pd.DataFrame:

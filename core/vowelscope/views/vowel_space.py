@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -25,15 +25,6 @@ _GROUP_LABEL, _SPEAKER_LABEL = (0.16, 0.045), (0.09, 0.08)  # width and height, 
 _MARGIN_S = 0.03  # around a token, or the shortest are only a click
 
 
-class Speaker(NamedTuple):
-    """One recording, to be drawn over its group."""
-
-    name: str
-    sex: str
-    group: str
-    means: pd.DataFrame  # by vowel
-
-
 def speaker_chart(analysis: Analysis, scale: str = "Hz") -> Figure:
     """Each token carries its turn, and its start and end within it, so that it can be played."""
     in_hertz = analysis.kept_vowels.dropna()
@@ -52,7 +43,7 @@ def speaker_chart(analysis: Analysis, scale: str = "Hz") -> Figure:
     return chart(traces, height=520, xaxis=x, yaxis=y)
 
 
-def group_chart(means: pd.DataFrame, groups: Sequence[str], scale: str, speaker: Speaker | None = None) -> Figure:
+def group_chart(means: pd.DataFrame, groups: Sequence[str], scale: str) -> Figure:
     """Women and men on the same axes. `means` has a row per sex, group, vowel and person.
 
     Ellipses hold one SD of the speakers, bars are 95% intervals of their mean, and arrows run from the first of two
@@ -60,8 +51,6 @@ def group_chart(means: pd.DataFrame, groups: Sequence[str], scale: str, speaker:
     """
     sexes = [sex for sex in SEXES if (means["sex"] == sex).any()]
     always_shown = means.groupby(["sex", "group", "vowel"])[FORMANTS].mean()
-    if speaker:
-        always_shown = pd.concat([always_shown, speaker.means[FORMANTS]])
     layout = panels([palette.SEX_NAMES[sex] for sex in sexes], *_axes(scale, means, always_shown), gap=0.07)
 
     traces = []
@@ -74,21 +63,33 @@ def group_chart(means: pd.DataFrame, groups: Sequence[str], scale: str, speaker:
             if rows.empty:
                 continue
             colour = palette.GROUPS[index % len(palette.GROUPS)] if len(groups) > 1 else palette.NEUTRAL
-            faded = bool(speaker and (speaker.sex, speaker.group) != (sex, group))
-            shared = {"legendgroup": str(index), "opacity": 0.3 if faded else 1}
+            shared = {"legendgroup": str(index)}
             clouds = [points.to_numpy() for _, points in rows.groupby("vowel")[FORMANTS]]
             own.append(_ellipses(clouds, colour) | shared)
             own.append(_centres(rows, group, colour, index) | shared | {"showlegend": group not in in_legend})
             in_legend.add(group)
             centres.append(rows.groupby("vowel")[FORMANTS].mean())
-        if len(groups) == len(centres) == 2 and not speaker:
+        if len(groups) == len(centres) == 2:
             own.append(_arrows(*centres))
-        if speaker and speaker.sex == sex:
-            own += _own_means(speaker.means, speaker.name)
-            own.append(_symbols(speaker.means, palette.PERSON, 14) | {"textposition": "bottom right"})
         own.append(_labels_beside(pd.concat(centres), 17, _GROUP_LABEL))
         traces += [trace | in_panel(panel) for trace in own]
     return chart(traces, height=660, **layout)
+
+
+def speaker_in_group_chart(own: pd.DataFrame, name: str, others: pd.DataFrame, group: str, scale: str) -> Figure:
+    """`own` has one recording's means by vowel, and `others` a row per vowel and person. Arrows lead to `own`."""
+    by_vowel = others.groupby("vowel")[FORMANTS]
+    centres = by_vowel.mean()
+    traces = [
+        _ellipses([points.to_numpy() for _, points in by_vowel], palette.NEUTRAL),
+        _outline(centres, palette.NEUTRAL, "", "dash"),
+        _centres(others, group, palette.NEUTRAL, 0),
+        _arrows(centres, own[FORMANTS]),
+        *_own_means(own, name),
+        _labels_beside(pd.concat([own[FORMANTS], centres]), 21, _SPEAKER_LABEL),
+    ]
+    x, y = _axes(scale, others, pd.concat([own[FORMANTS], centres]))
+    return chart(traces, height=620, xaxis=x, yaxis=y)
 
 
 def _tokens(tokens: pd.DataFrame, utterances: pd.DataFrame) -> Trace:

@@ -169,7 +169,7 @@ def _baselines(result: Result) -> str:
     recipes = [CNNS[name] for name in ran if name in CNNS]
     cnns = (
         f"Feng and Chaspari's CNN read windows of {settings['n']} utterances, with the "
-        f"{listed(recipes or [''])} recipe; a shorter recording was given the mean score."
+        f"{' and the '.join(recipes)} recipe; a shorter recording was given the mean score."
     )
     metrics = "the AUC" if target["classes"] else "the mean absolute error and Lin's concordance (CCC)"
     return joined(
