@@ -1,6 +1,5 @@
 """The measures against a label: a sentence, a table, a forest plot, and one measure's distributions."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -47,10 +46,9 @@ def about_associations(result: Associations) -> str:
     return joined(*sentences, f"We tested {tested}.")
 
 
-def commonest_reason(untested: Sequence[Untested]) -> str:
-    """Measures that nobody has do not outvote the others."""
-    reasons = Counter(entry.reason for entry in untested if entry.reason != UNMEASURED)
-    return max(reasons, key=reasons.__getitem__, default=UNMEASURED)
+def plainest_reason(untested: Sequence[Untested]) -> str:
+    """The shortest, which is about the study's size and not about who lacks one measure."""
+    return min((entry.reason for entry in untested if entry.reason != UNMEASURED), key=len, default=UNMEASURED)
 
 
 def about_power(rows: Sequence[Association], target: Target) -> str:
@@ -72,7 +70,7 @@ def about_untested(untested: Sequence[Untested], rows: Sequence[Association]) ->
     for level, name in LEVEL_NAMES.items():
         own = [entry for entry in untested if entry.level == level]
         if own and not any(row.level == level for row in rows):
-            sentences.append(f"Nothing was tested {name.lower()}, because {commonest_reason(own)}.")
+            sentences.append(f"Nothing was tested {name.lower()}, because {plainest_reason(own)}.")
             continue
         for reason in dict.fromkeys(entry.reason for entry in own):
             measures = [label_of(entry.measure).lower() for entry in own if entry.reason == reason]

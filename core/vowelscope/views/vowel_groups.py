@@ -7,7 +7,7 @@ import pandas as pd
 from vowelscope.research.associations import Association
 from vowelscope.research.vowel_space import VowelSpaces
 from vowelscope.views import palette
-from vowelscope.views.associations import LEVEL_NAMES, about_power, about_untested, commonest_reason
+from vowelscope.views.associations import LEVEL_NAMES, about_power, about_untested, plainest_reason
 from vowelscope.views.sentences import listed
 from vowelscope.views.wording import joined
 
@@ -71,7 +71,7 @@ def _about_sex(result: VowelSpaces, sex: str) -> str:
     first, second = result.target.classes
     name = palette.SEX_NAMES[sex]
     if not rows:
-        return f"{name} were not tested, because {commonest_reason(result.untested[sex])}."
+        return f"{name} were not tested, because {plainest_reason(result.untested[sex])}."
     among = f"Among {max(row.people for row in rows)} {name.lower()}"
     found = list(dict.fromkeys(_direction(row) for row in rows if row.found))
     if found:
