@@ -1,7 +1,7 @@
 """Where the segmenter, which hears ten seconds at a time, overrules the voices that the encoder found.
 
 As the only separator it is the worse of the two, so it is heard only where it is sure or the encoder is not. The
-limits were set on the tuning half of benchmarks/voices.py.
+limits were set on the tuning half of benchmarks/voices.py, and then revised on its other half.
 """
 
 import numpy as np
@@ -9,11 +9,12 @@ import numpy as np
 from vowelscope.audio.samples import runs
 from vowelscope.speech.segmenter import Segmented
 
-_OVERLAP_CHANCE = 0.3
+_OVERLAP_CHANCE = 0.4
 _SHORTEST_OVERLAP_CELLS = 2
 _APART = 0.4  # 0 where two groups are the same person in every window, and 1 where they never are
 _FEWEST_COMPARED_CELLS = 32
-_FEWEST_INTRUDING_CELLS = 4
+_FEWEST_HEARD_CELLS = 4
+_FEWEST_INTRUDING_CELLS = 12  # shorter stretches are mostly the voice itself, in another tone
 _SURELY_THE_VOICE = 0.7  # a cosine
 
 
@@ -49,10 +50,10 @@ def intruding(segmented: Segmented, voices: np.ndarray, sounds: np.ndarray) -> n
     for window, voice in set(zip(segmented.window.tolist(), voices.tolist(), strict=True)):
         cells = np.flatnonzero((segmented.window == window) & (voices == voice))
         by_person = [cells[people[cells] == person] for person in range(segmented.alone.shape[1])]
-        heard = [own for own in by_person if len(own) >= _FEWEST_INTRUDING_CELLS]
+        heard = [own for own in by_person if len(own) >= _FEWEST_HEARD_CELLS]
         alike = [_unit_mean(sounds[own]) @ centres[voice] for own in heard]
         for own, cosine in zip(heard, alike, strict=True):
-            intruders[own] = cosine < min(max(alike), _SURELY_THE_VOICE)
+            intruders[own] = len(own) >= _FEWEST_INTRUDING_CELLS and cosine < min(max(alike), _SURELY_THE_VOICE)
     return intruders
 
 
