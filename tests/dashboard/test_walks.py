@@ -86,7 +86,7 @@ def test_a_visitor_with_one_minute(installed, new_page):
         page.close()
     with dashboard(command=[installed]) as address:  # a cold start
         page = new_page(f"{address}/visits?study=demo&person=synthetic-m1")
-        expect(page.get_by_text("synthetic-m1-visit1 is the starting point")).to_be_visible()
+        expect(page.get_by_text("This is the baseline.")).to_be_visible()
         go_to(page, "Vowel space")
         page.goto(address + copied)
         expect(page.locator(".heading")).to_contain_text("Utterance 32 of")
