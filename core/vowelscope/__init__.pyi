@@ -1,6 +1,9 @@
 # The public names. Type checkers read this file, and so does __init__.py, which loads each on first use.
 from .analysis.one_recording import analyze as analyze
 from .analysis.result import Analysis as Analysis
+from .clinic.history import add_event as add_event
+from .clinic.history import remove_event as remove_event
+from .clinic.history import set_baseline as set_baseline
 from .clinic.visits import visit_changes as visit_changes
 from .common.errors import SpeakerChoiceError as SpeakerChoiceError
 from .common.errors import VowelscopeError as VowelscopeError
@@ -34,5 +37,6 @@ from .study.store import Study as Study
 from .study.switching import use_model as use_model
 from .study.voices import awaiting_a_look as awaiting_a_look
 from .study.voices import confirm_voice as confirm_voice
+from .views.chart_note import chart_note as chart_note
 from .views.report import report as report
 from .views.write_up import write_up as write_up
