@@ -44,6 +44,8 @@ for sentence in say.about_not_compared(standing.verdicts):
     st.caption(literal(sentence))
 if any(visit.phq is not None for visit in series.visits):
     show_chart(questionnaire_chart(series), "phq")
+    if workspace.study.read_only:
+        st.caption("The demo's PHQ scores, dates and events are made up.")
 elif series.events:
     st.caption(literal(" · ".join(f"{say.day(event.date)}: {event.text}" for event in series.events)))
 
@@ -54,8 +56,9 @@ if leading:
     st.subheader("Measures that go with depression", anchor=False)
     show_chart(measures_chart(series, leading), "visits")
     st.caption(
-        "A triangle is a marked change from the baseline, beyond the grey band. The line is the trend, solid where "
-        f"that is marked. A hollow point is not compared. Whiskers are 95% intervals within a visit. {say.CAVEAT}"
+        "A triangle is a marked change from the baseline; within the grey band, the latest visit gets none. The line "
+        "is the trend, solid where that is marked. A hollow point is not compared. Whiskers are 95% intervals within "
+        f"a visit. {say.CAVEAT}"
     )
 if others:
     with st.expander("Other measures"):

@@ -115,9 +115,11 @@ def test_a_slowed_and_flattened_copy_differs_in_just_that(data, tmp_path, study)
         tmp_path / "slow.csv", index=False
     )
     list(vowelscope.analyze_files([audio, tmp_path / "slow.flac"], study, labels=Labels("female", person="her")))
-    marked = vowelscope.visit_changes(study, "her").query("marked").set_index("measure")["change"]
-    made = {"f0_sd_semitones": -1, "speaking_rate": -1, "articulation_rate": -1, "pause_s": 1, "latency_s": 1}
-    assert np.sign(marked.drop(["pause_sd_s", "pause_share"], errors="ignore")).to_dict() == made
+    changes = vowelscope.visit_changes(study, "her").dropna(subset="change").set_index("measure")
+    marked = changes.loc[changes["marked"], "change"]
+    made = {"f0_sd_semitones": -1, "speaking_rate": -1, "articulation_rate": -1, "latency_s": 1}
+    assert np.sign(marked.drop(["pause_s", "pause_sd_s", "pause_share"], errors="ignore")).to_dict() == made
+    assert changes.loc["pause_s", "change"] > 0  # by less than readers' pauses vary from one passage to the next
 
 
 def test_every_sample_format_reads(data):

@@ -1,8 +1,7 @@
-"""Adding recordings from the page: files, a folder, or the microphone."""
+"""Adding recordings from the page: files, or a folder."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from datetime import datetime
 from functools import partial
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
@@ -26,7 +25,7 @@ from vowelscope.inputs.workbooks import WORKBOOK_SUFFIXES
 from vowelscope.speech.languages import LANGUAGES
 from vowelscope.study.intake import Intake, look_through
 
-_WAYS = ("Files", "Folder", "Microphone")
+_WAYS = ("Files", "Folder")
 _SPEAKERS = {
     "": "The participant; ask me if that is not clear",
     "most": "Whoever speaks most",
@@ -47,13 +46,9 @@ class _Upload(NamedTuple):
 
 def add_recordings(workspace: Workspace) -> None:
     round_ = st.session_state.setdefault("upload-round", 0)  # new keys empty the form
-    way = st.segmented_control(
-        "Add from",
-        _WAYS[::2] if workspace.visitor else _WAYS,
-        default=_WAYS[0],
-        required=True,
-        label_visibility="collapsed",
-    )
+    way = _WAYS[0]
+    if not workspace.visitor:
+        way = st.segmented_control("Add from", _WAYS, default=way, required=True, label_visibility="collapsed")
     files = _chosen_files(way, round_, visitor=workspace.visitor)
     if way == "Folder":
         labels = Labels()
@@ -102,9 +97,6 @@ def _speaker_and_language() -> tuple[str | None, str | None]:
 
 
 def _chosen_files(way: str, round_: int, *, visitor: bool) -> _Files:
-    if way == "Microphone":
-        recorded = st.audio_input("Record a minute or more of speech", key=f"microphone-{round_}")
-        return [(f"recorded-{datetime.now():%Y-%m-%d-%H%M%S}.wav", recorded)] if recorded else []
     if way == "Folder":
         label = "A folder of recordings or archives, with transcripts of the same names"
     elif visitor:

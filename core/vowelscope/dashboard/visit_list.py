@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from vowelscope.clinic.changes import all_from_baseline, marked
+from vowelscope.clinic.changes import Change, all_from_baseline, marked
 from vowelscope.clinic.series import Series, Visit
 from vowelscope.dashboard import view_state
 from vowelscope.dashboard.label_form import edit_labels
@@ -37,15 +37,20 @@ def chart_note_menu(workspace: Workspace, series: Series) -> None:
 
 
 def _findings(series: Series, visit: Visit) -> list[str]:
-    lines = ["This is the baseline." if len(series.baseline) == 1 else "This is part of the baseline."]
-    if visit not in series.baseline:
-        lines = []
     verdicts = all_from_baseline(series, visit)
     changes = marked(verdicts)
-    if changes:
-        lines.append(f"Since the baseline: {say.named(changes)}.")
+    if visit in series.baseline:
+        lines = ["This is the baseline." if len(series.baseline) == 1 else "This is part of the baseline."]
+    elif visit not in series.follow_ups:
+        lines = ["This comes before the end of the baseline."]
+    elif changes:
+        lines = [f"Since the baseline: {say.named(changes)}."]
+    elif any(isinstance(verdict, Change) for verdict in verdicts):
+        lines = ["Since the baseline: no marked change."]
+    else:
+        lines = []
+
     since_last = say.about_visit(series, visit)
-    follows_the_baseline = len(series.baseline) == 1 and series.number(visit) == series.number(series.baseline[0]) + 1
-    if since_last and not (follows_the_baseline and changes):
-        lines.append(since_last)
-    return [*lines, *say.about_not_compared(verdicts)] or ["This comes before the baseline."]
+    if since_last and series.baseline != [series.visits[series.number(visit) - 2]]:
+        lines.append(f"Since the visit before: {since_last}.")
+    return [*lines, *say.about_not_compared(verdicts)] or ["Nothing could be compared."]

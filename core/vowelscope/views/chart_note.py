@@ -1,6 +1,5 @@
 """A note for the patient's record, as one printable page or as plain text. It holds no audio, words or model score."""
 
-import textwrap
 from collections.abc import Sequence
 from importlib.metadata import version
 from typing import NamedTuple
@@ -20,7 +19,6 @@ from vowelscope.views.sentences import listed
 SYNTHETIC = "This person is synthetic, and their dates, scores and events are made up."
 _MOST_VISITS = 8  # so that it stays one page
 _MOST_EVENTS = 5
-_TEXT_WIDTH = 100
 
 
 class Section(NamedTuple):
@@ -46,8 +44,7 @@ class ChartNote(NamedTuple):
             lines += ["", section.title.upper(), *(_row_as_text(section.columns, row) for row in section.rows)]
             lines += section.lines
         lines += ["", self.footer]
-        wrapped = [textwrap.fill(line, _TEXT_WIDTH, subsequent_indent="  ", break_on_hyphens=False) for line in lines]
-        return "\n".join(wrapped).replace("\N{MINUS SIGN}", "-") + "\n"
+        return "\n".join(lines).replace("\N{MINUS SIGN}", "-") + "\n"
 
 
 def chart_note(study: Study, person: str, *, html: bool = False) -> str:
@@ -148,8 +145,14 @@ def _change_row(change: Change) -> list[str]:
         definition.format(change.after),
         f"{amount(change.amount)} ({interval})",
         f"±{definition.format(change.believable)}",
-        definition.words[change.amount > 0].upper() if change.marked else "no mark",
+        _mark(change),
     ]
+
+
+def _mark(change: Change) -> str:
+    if change.marked:
+        return MEASURES[change.measure].words[change.amount > 0].upper()
+    return "follows the melody" if abs(change.amount) > change.believable else "no mark"
 
 
 def _who(series: Series) -> Section:

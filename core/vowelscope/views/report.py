@@ -3,7 +3,7 @@
 from vowelscope.analysis.result import Analysis
 from vowelscope.audio.samples import media_type
 from vowelscope.clinic.ranges import Reference, read_speech
-from vowelscope.clinic.visits import visit_changes
+from vowelscope.clinic.series import load_series
 from vowelscope.common.errors import VowelscopeError
 from vowelscope.study.store import Study
 from vowelscope.study.voices import is_held
@@ -11,6 +11,7 @@ from vowelscope.views import sentences
 from vowelscope.views.interview import moments, stored_contributions, timeline_view
 from vowelscope.views.markup import clock, data_uri, render, stylesheet
 from vowelscope.views.person import default_size, person_view
+from vowelscope.views.visit_sentences import about_recording
 from vowelscope.views.voices import about_held, about_overlap, who_is_measured
 from vowelscope.views.vowel_space import speaker_chart
 
@@ -43,11 +44,11 @@ def report(
         facts=filter(None, facts),
         measured=filter(None, [who_is_measured(analysis), about_overlap(analysis)]),
         held=about_held(record.person.code) if is_held(study, record) else None,
-        notices=[*analysis.notices, *[sentences.SYNTHETIC] * study.read_only],
+        notices=[*analysis.notices, sentences.SYNTHETIC] if study.read_only else analysis.notices,
         person=person_view(
             analysis, n, card, reference or read_speech(analysis.sex, rates_from_words=analysis.rates_from_words)
         ),
-        changes=sentences.about_visit(visit_changes(study, labels.person or analysis.id), analysis.id),
+        changes=about_recording(load_series(study, record.person.code), analysis.id),
         takeaway=sentences.about_interview(analysis, n),
         timeline=timeline_view(analysis, n, contributions, with_moments=False),
         moments=list(zip(key_moments, clips or [""] * len(key_moments), strict=True)),

@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-import pandas as pd
-
 from vowelscope.analysis.result import Analysis
 from vowelscope.clinic.ranges import Reference
 from vowelscope.measures.definitions import MEASURES
@@ -63,20 +61,6 @@ def about_interview(analysis: Analysis, n: int) -> str:
         return f"The score hardly moves: it stays {extent}."
     top = windows.loc[scores.idxmax()]
     return f"The score moves {extent}, and is highest from {clock(top['start_s'])} to {clock(top['end_s'])}."
-
-
-def about_visit(changes: pd.DataFrame, recording: str) -> str | None:
-    """None for a first visit."""
-    compared = changes[(changes["id"] == recording) & changes["previous"].notna()]
-    marked = compared[compared["marked"]]
-    if marked.empty:
-        return None if compared.empty else "Nothing changed by more than it varies within a recording."
-    phrases = []
-    for row in marked.itertuples():
-        definition = MEASURES[row.measure]
-        values = f"{definition.format(row.value - row.change)} to {definition.format(row.value)} {definition.unit}"
-        phrases.append(f"{definition.describe(more=row.change > 0)} ({values})")
-    return f"They now have {listed(phrases)}."
 
 
 def about_released_model(audit: Audit) -> str:

@@ -68,8 +68,7 @@ def in_brief(standing: Standing) -> str:
         parts.append("no marked change in speech")
     elif standing.series.follow_ups:
         parts.append("speech not compared")
-    text = "; ".join(parts)
-    return text[:1].upper() + text[1:]
+    return _capitalised("; ".join(parts))
 
 
 def named(changes: Sequence[Change], most: int = _MOST_NAMED) -> str:
@@ -99,6 +98,8 @@ def _about_questionnaire(phq: QuestionnaireChange | None, changes: Sequence[Chan
         return "there is no pair of PHQ scores to set beside that"
     scores = _scores(phq)
     ways = {change.towards_depression for change in changes} - {None}
+    if phq.after == phq.before:
+        return f"the PHQ is still {phq.after}"
     if phq.worse is None:
         return f"the PHQ hardly moved, {scores}"
     verb = "rose" if phq.worse else "fell"
@@ -115,26 +116,28 @@ def _scores(phq: QuestionnaireChange) -> str:
 
 
 def about_visit(series: Series, visit: Visit) -> str | None:
-    """Against the visit before. None for a first visit."""
-    measured = [name for name in IN_ORDER if any(other.has(name) for other in series.visits)]
-    verdicts = [from_previous(series, visit, name) for name in measured]
+    """Against the visit before, to follow the words "Since the visit before". None for a first visit."""
     if visit is series.visits[0]:
         return None
+    verdicts = [from_previous(series, visit, name) for name in IN_ORDER]
     if not any(isinstance(verdict, Change) for verdict in verdicts):
-        return "It could not be compared with an earlier visit."
+        return "nothing could be compared"
     changes = marked(verdicts)
-    if changes:
-        return f"Since the visit before: {named(changes, len(changes))}."
-    return "No marked change since the visit before."
+    return named(changes, len(changes)) if changes else "no marked change"
 
 
 def about_recording(series: Series, recording: str) -> str | None:
     """For a recording's report. None for a first visit, and for one that is held for a look."""
     visit = next((visit for visit in series.visits if visit.id == recording), None)
-    if visit is None or visit is series.visits[0]:
+    since_last = about_visit(series, visit) if visit else None
+    if visit is None or since_last is None:
         return None
     verdicts = [from_previous(series, visit, name) for name in IN_ORDER if visit.has(name)]
-    return " ".join([about_visit(series, visit) or "", *about_not_compared(verdicts)])
+    return " ".join([f"{_capitalised(since_last)}.", *about_not_compared(verdicts)])
+
+
+def _capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
 
 
 def about_not_compared(verdicts: Sequence[Verdict | None]) -> list[str]:
