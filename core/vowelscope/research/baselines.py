@@ -207,7 +207,7 @@ def _predict_by_cnn(
 ) -> tuple[np.ndarray, pd.Series]:
     if not target.classes:
         raise _CannotRunError("The CNN tells two groups apart, and this target is a score.")
-    from vowelscope.research.experiments import cnn_scores
+    from vowelscope.research.model_training import cnn_scores
 
     n = settings.n or _USUAL_WINDOW
     has_it = sample.rows["utterances"] >= n

@@ -21,7 +21,7 @@ class Design(Split):
 
     target: str = "depression"
     features: Literal["embedding", "whisper"] = "embedding"
-    sizes: Sequence[int] | None = None  # None leaves them to `experiments.prepare`
+    sizes: Sequence[int] | None = None  # None leaves them to `design_sample`
     recipe: Literal["stable", "paper"] = "stable"
     perturb: bool = True
     seeds: int = 3
