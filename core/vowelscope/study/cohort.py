@@ -8,7 +8,6 @@ import pandas as pd
 from vowelscope.analysis.result import Scoring
 from vowelscope.audio.samples import decode
 from vowelscope.audio.setup import describe_setup
-from vowelscope.common.errors import VowelscopeError
 from vowelscope.inputs.phonetics import VOWELS
 from vowelscope.measures.definitions import DEFINITIONS
 from vowelscope.measures.windows import WINDOW_MEASURES
@@ -118,24 +117,6 @@ def groupings(table: pd.DataFrame) -> dict[str, pd.Series]:
 def in_order(groups: pd.Series) -> list[str]:
     """The groups' names, with the one to compare against first."""
     return sorted(groups.dropna().unique(), key=lambda name: (name not in _BASELINE_GROUPS, name))
-
-
-def targets(table: pd.DataFrame) -> list[str]:
-    """What a model can be trained to tell. Sex is the control."""
-    labelled = [name for name, groups in groupings(table).items() if groups.nunique() == 2 and name != "split"]
-    return labelled + ["sex"] * (table["sex"].nunique() == 2)
-
-
-def labelled(table: pd.DataFrame, target: str) -> tuple[pd.DataFrame, list[str]]:
-    """The rows that have the target, with it as 0 or 1 in `label`, and the two classes' names."""
-    if target not in targets(table):
-        needs = {"depression": "PHQ scores on both sides of 10", "sex": "women and men"}.get(
-            target, f"two groups under `{target}`"
-        )
-        raise VowelscopeError(f"The study has no {needs}; add them with `vowelscope label` or on the Speakers page.")
-    groups = (table["sex"] if target == "sex" else groupings(table)[target]).dropna()
-    classes = in_order(groups)
-    return table.loc[groups.index].assign(label=(groups == classes[1]).astype(int)), classes
 
 
 def vowel_means(study: Study) -> pd.DataFrame:
