@@ -13,13 +13,14 @@ from vowelscope.views.evaluation import size_timelines
 from vowelscope.views.models import model_title
 
 MOST_NAMES = 40
+FEWEST_PEOPLE = 6  # with fewer, the model's own cross-validation says more
 
 workspace = open_page("Window sizes", "What differs between window sizes, and is it more than noise?")
 model = choose_model(workspace)
 offer_scoring(workspace, model)
 
 try:
-    result = workspace.cached(window_size_result, model)
+    result = workspace.cached(window_size_result, model, 0, FEWEST_PEOPLE)
     heading = f"{model_title(model)}, on this study"
     source = "Each score comes from networks that never trained on that person."
 except VowelscopeError as error:

@@ -161,13 +161,14 @@ def _effect(level: Level, values: pd.Series, people: pd.DataFrame, target: Targe
 
 
 def _require_both_groups(people: pd.DataFrame, target: Target) -> None:
+    """One person who is in both groups alike counts for both. More of them do not tell people apart any better."""
     shares = people.groupby("person")["label"].mean()
-    counts = ((shares < 0.5).sum(), (shares > 0.5).sum())
-    needs = [
-        f"{_FEWEST_PER_GROUP - count} more in “{group}”"
-        for group, count in zip(target.classes, counts, strict=True)
-        if count < _FEWEST_PER_GROUP
-    ]
+    in_both = (shares == 0.5).any()
+    needs = []
+    for group, mostly_there in zip(target.classes, (shares < 0.5, shares > 0.5), strict=True):
+        missing = _FEWEST_PER_GROUP - mostly_there.sum() - int(in_both)
+        if missing > 0:
+            needs.append(f"{missing} more in “{group}”")
     if needs:
         raise NotTestableError(f"it takes {' and '.join(needs)}")
 

@@ -37,7 +37,10 @@ def compare_window_sizes(study: Study, *, model: str | None = None, seed: int = 
     return as_plain(window_size_result(study, model, seed))
 
 
-def window_size_result(study: Study, model: str | None = None, seed: int = 0) -> WindowSizeResult:
+def window_size_result(
+    study: Study, model: str | None = None, seed: int = 0, fewest_people: int = 0
+) -> WindowSizeResult:
+    """`fewest_people` with a label and a score are needed, or it raises."""
     sample = Sample.scored_by(study, model)
     if sample.rows.empty:
         raise VowelscopeError("No recording has a score of this model; score the study with it first.")
@@ -47,6 +50,9 @@ def window_size_result(study: Study, model: str | None = None, seed: int = 0) ->
     too_short = {n: rows["id"][rows["utterances"] < n].tolist() for n in card.sizes}
     sample = sample.keeping(rows["utterances"] >= min(card.sizes), f"with fewer than {min(card.sizes)} utterances")
     sample = sample.keeping(rows.filter(regex="^score_").notna().any(axis=1), UNSCORED)
+
+    if sample.people < fewest_people:
+        raise VowelscopeError(f"It takes {fewest_people} people with a label and a score, and has {sample.people}.")
 
     people = sample.rows
     no_score = [np.nan] * len(card.seeds)

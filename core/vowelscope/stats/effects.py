@@ -48,11 +48,11 @@ def between_people(measure: pd.Series, label: pd.Series, covariates: pd.DataFram
 
     predictors = _predictors(label, covariates).groupby(persons).mean()
     means = measure.groupby(persons).mean()
-    design = _design(predictors, intercept=True)
-    missing = design.shape[1] + _FEWEST_DEGREES_OF_FREEDOM - len(design)
+    coefficients = 2 + int((predictors.iloc[:, :-1].nunique() > 1).sum())  # with the intercept's and the label's
+    missing = coefficients + _FEWEST_DEGREES_OF_FREEDOM - len(means)
     if missing > 0:
         raise NotTestableError(f"it takes {_more_people(missing)}")
-    fit = OLS(means.to_numpy(), design).fit()
+    fit = OLS(means.to_numpy(), _design(predictors, intercept=True)).fit()
     return _of_label(fit, _spread(fit.scale, measure), len(means), fit.df_resid)
 
 

@@ -111,7 +111,7 @@ def _marks(table: pd.DataFrame, kind: str, panel: int) -> Trace:
     symbols = [symbol if p < 0.05 else f"{symbol}-open" for p in rows["p_corrected"]]
     return scatter(
         rows["r"],
-        rows["measure"].map(_ROW_OF) + offset,
+        rows["measure"].map(_ROW_OF).astype(float) + offset,
         colour,
         name=kind.capitalize(),
         marker={"size": 8, "symbol": symbols, "line": {"width": 1.5, "color": colour}},
@@ -127,7 +127,7 @@ def _paper_marks(table: pd.DataFrame, panel: int) -> Trace:
     rows = table.dropna(subset="paper").drop_duplicates("measure")
     return scatter(
         rows["paper"],
-        rows["measure"].map(_ROW_OF) - 2 * _LINE_SPACING,
+        rows["measure"].map(_ROW_OF).astype(float) - 2 * _LINE_SPACING,
         palette.NEUTRAL,
         name="Reported in the paper (pooled)",
         marker={"symbol": "diamond", "size": 9},
