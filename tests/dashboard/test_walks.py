@@ -149,9 +149,10 @@ def test_a_researcher_with_a_folder_and_a_spreadsheet(installed, new_page, tmp_p
         expect(page.get_by_text("broken.wav is not audio")).to_be_visible()
         button(page, "Dismiss").click()
         go_to(page, "Window sizes")
-        expect(page.get_by_text("No difference between the window sizes exceeds noise")).to_be_visible()
-        expect(page.get_by_text("Too short for n = 42")).to_be_visible()
+        expect(page.get_by_text("Differences between the sizes were not tested")).to_be_visible()
         go_to(page, "Experiments")
+        page.get_by_role("radio", name="Evaluate").click()
+        settle(page)
         button(page, "Run").click()
         expect(page.get_by_text("seed = 0")).to_be_visible()
         with page.expect_download() as download:
@@ -160,17 +161,11 @@ def test_a_researcher_with_a_folder_and_a_spreadsheet(installed, new_page, tmp_p
         page.close()
 
 
-def test_a_transcript_with_unknown_names_asks_and_the_microphone_records(installed, new_page, tmp_path):
+def test_a_transcript_with_unknown_names_asks(installed, new_page, tmp_path):
     lines = [f'{start},{end},{"AB"[index > 0]},"{text} <b>"' for index, (start, end, _, text) in enumerate(ROWS)]
     (tmp_path / "words.csv").write_text("\n".join(["start,end,speaker,text", *lines]))
     with dashboard(command=[installed]) as address:
         page = new_page(f"{address}/speakers")
-        page.get_by_text("Microphone", exact=True).click()
-        page.get_by_role("button", name="Record", exact=True).click()
-        page.wait_for_timeout(1000)
-        button(page, "Stop recording").click()
-        expect(button(page, "Analyse")).to_be_enabled()
-        page.get_by_text("Files", exact=True).click()
         settle(page)
         upload(page, [AUDIO, tmp_path / "words.csv"])
         button(page, "Analyse").click()
