@@ -8,7 +8,7 @@ _FOLDER = Path(__file__).parents[1] / "docs" / "images"
 _VIEWS = {  # the address, what shows that it has painted, and the part of the page to keep
     "explanation": ("?recording=synthetic-f3", ".spectrum img", (0, 1290)),
     "utterance": ("?recording=synthetic-f3", ".spectrum img", (1290, 680)),
-    "visits": ("visits", ".main-svg", (0, 970)),
+    "visits": ("visits", ".st-key-visits .main-svg", (0, 1090)),
 }
 
 if __name__ == "__main__":

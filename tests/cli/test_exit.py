@@ -16,8 +16,9 @@ def finished(*arguments):
 
 
 def test_after_training(demo_copy):
+    before = set(demo_copy.models.kept())
     process = finished("train", "--study", demo_copy.folder, "--target", "style", "--n", "10", "--seeds", "1")
-    [model] = (demo_copy.folder / "models").iterdir()
+    [model] = set(demo_copy.models.kept()) - before
     assert (process.returncode, process.stdout.strip()) == (0, str(model))
 
 
