@@ -62,7 +62,7 @@ def require_recordings(workspace: Workspace) -> None:
 def choose_recording(workspace: Workspace, *, among: list[str] | None = None) -> str:
     keys = workspace.speakers["key"]
     offered = keys[keys.index.isin(among)] if among else keys
-    return view_state.bound_to_someone("Recording", "recording", offered.to_dict(), offered.index[0], width=280)
+    return view_state.bound_to_someone("Recording", "recording", offered.to_dict(), offered.index[0], width=230)
 
 
 def choose_size(sizes: list[int], default: int) -> int:

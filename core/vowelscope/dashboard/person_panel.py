@@ -32,7 +32,7 @@ def choose_reference(workspace: Workspace, analysis: Analysis) -> Reference:
     chosen = _READERS
     if len(names) > 1:
         chosen = view_state.bound(
-            st.selectbox, "Compare with", "compare", names, _READERS, format_func=str.capitalize, width=220
+            st.selectbox, "Compare with", "compare", names, _READERS, format_func=str.capitalize, width=190
         )
     if chosen == _READERS:
         return read_speech(analysis.sex, rates_from_words=analysis.rates_from_words)
