@@ -1,7 +1,9 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from benchmarks.other_setups import SETUPS
-from made_up_visits import visit
+from made_up_visits import STUDIO, visit
 from speech_samples import ROWS, SAMPLES
 
 from vowelscope.audio.samples import RATE
@@ -40,6 +42,12 @@ def test_slower_and_flatter_speech_is_not_another_setup():
 
 def test_digital_silence_between_utterances_is_not_another_setup():
     assert noticed(SAMPLES) == ()
+
+
+@pytest.mark.parametrize(("quiet_share", "expected"), [(0.12, (Difference.GAIN_CONTROL,)), (0.03, ())])
+def test_a_swelling_background_counts_only_where_the_utterances_hold_real_pauses(quiet_share, expected):
+    setups = [replace(STUDIO, swell_db=swell_db, quiet_share=quiet_share) for swell_db in (1, 6)]
+    assert differences(*(visit(setup=setup) for setup in setups)) == expected
 
 
 def test_levels_are_those_of_the_sound():

@@ -30,6 +30,7 @@ class Setup:
     fall_db: float  # how far the level can fall in 60 ms; a room's echo slows that
     spread_db: float  # between loud and middling speech; gain control narrows it
     swell_db: float | None = None  # of the background in the pauses, where gain control turns itself up
+    quiet_share: float = 0.0  # of the time, that lies in the middle of pauses; the swell rests on it
 
     @property
     def signal_to_noise_db(self) -> float:
@@ -51,6 +52,7 @@ def describe_setup(clips: Sequence[np.ndarray]) -> Setup | None:
 
     loud_db = np.percentile(levels, 95)
     is_speech = levels > loud_db - _SPEECH_RANGE_DB
+    in_pause = np.convolve(is_speech, np.ones(2 * _REACH_FRAMES + 1))[_REACH_FRAMES:-_REACH_FRAMES] == 0
     speech_spectrum = power[is_speech].mean(0)
     return Setup(
         level_dbfs=_rounded(_decibels(speech_spectrum.sum())),
@@ -59,7 +61,8 @@ def describe_setup(clips: Sequence[np.ndarray]) -> Setup | None:
         bandwidth_hz=_bandwidth_hz(power.mean(0)),
         fall_db=_rounded(np.percentile(falls, 98)),
         spread_db=_rounded(loud_db - np.median(levels[is_speech])),
-        swell_db=_swell_db(levels, is_speech),
+        swell_db=_swell_db(levels, in_pause),
+        quiet_share=round(float(in_pause.mean()), 3),
     )
 
 
@@ -81,13 +84,11 @@ def _bands_db(power: np.ndarray) -> tuple[float, ...]:
     return tuple(map(_rounded, levels - levels.mean()))
 
 
-def _swell_db(levels: np.ndarray, is_speech: np.ndarray) -> float | None:
+def _swell_db(levels: np.ndarray, in_pause: np.ndarray) -> float | None:
     """None where the utterances hold too few pauses. The lower quartile leaves out the breaths."""
-    near_speech = np.convolve(is_speech, np.ones(2 * _REACH_FRAMES + 1), "same") > 0
-    in_pauses = levels[~near_speech]
-    if len(in_pauses) < _FEWEST_PAUSE_FRAMES:
+    if in_pause.sum() < _FEWEST_PAUSE_FRAMES:
         return None
-    return _rounded(np.percentile(in_pauses, 25) - np.percentile(levels, 2))
+    return _rounded(np.percentile(levels[in_pause], 25) - np.percentile(levels, 2))
 
 
 def _bandwidth_hz(spectrum: np.ndarray) -> float:

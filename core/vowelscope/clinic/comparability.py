@@ -23,6 +23,7 @@ _FALL_RATIO = 1.25
 _FALL_LOST_TO_NOISE = 0.35  # dB for each dB of noise, which also fills the gaps between sounds
 _SPREAD_DB = 1.1
 _SWELL_DB = 1.8
+_LEAST_QUIET_SHARE = 0.075  # utterances that were cut at their pauses have less, and it is breath, not background
 _STEADY_FROM_S = 100  # with less speech, the words that were said colour the spectrum too
 _FEWEST_ANSWERS = 3
 
@@ -100,6 +101,8 @@ def _swell_differs(one: Setup, other: Setup, leeway: float) -> bool:
     if one.swell_db is None or other.swell_db is None:
         return False
     flatter, swelling = (one, other) if one.swell_db < other.swell_db else (other, one)
+    if flatter.quiet_share < _LEAST_QUIET_SHARE:
+        return False
     is_cleaner = swelling.signal_to_noise_db > flatter.signal_to_noise_db + _NOISE_DB
     return abs(one.swell_db - other.swell_db) > _SWELL_DB * leeway and not is_cleaner
 
