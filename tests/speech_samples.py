@@ -18,8 +18,8 @@ SAMPLES = soundfile.read(AUDIO, dtype="float32")[0]
 ROWS = pd.read_csv(TRANSCRIPT, sep="\t").to_numpy().tolist()
 
 
-def interview(recording="synthetic-m3", turns=20):
-    demo = vowelscope.Study(DEMO_STUDY)
+def interview(recording="synthetic-m3", turns=20, folder=DEMO_STUDY):
+    demo = vowelscope.Study(folder)
     table = demo.load(recording).turns[:turns]
     samples = np.random.default_rng(0).normal(0, 2e-4, round((table["end_s"].max() + 1) * RATE)).astype(np.float32)
     for start_s, clip in zip(table["start_s"], map(decode, demo.clips(recording, table.index)), strict=True):

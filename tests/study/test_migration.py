@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from speech_samples import write_interview
+from speech_samples import interview, write_compressed
 
 import vowelscope
 from vowelscope import Study, VowelscopeError
@@ -99,8 +99,7 @@ def test_a_training_participant_under_another_name_is_scored_again(old):
 
 
 def test_its_recordings_are_known_by_their_sound(old, tmp_path):
-    audio, _ = write_interview(tmp_path, "copy", "synthetic-m2", turns=10)
-    audio.write_bytes(audio.read_bytes() + b"another file")
+    audio = write_compressed(tmp_path / "copy.mp3", interview("m2", folder=old.folder)[0], "mp3")
     (outcome,) = vowelscope.analyze_files([audio], old)
     assert "same recording as m2" in str(outcome.error)
 

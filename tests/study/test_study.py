@@ -93,7 +93,7 @@ def test_removal_leaves_no_trace_and_files_are_private(study):
     file = study.folder / "study.sqlite"
     assert os.name != "posix" or not (file.stat().st_mode | study.folder.stat().st_mode) & 0o077
     study.remove("reader")
-    assert not any(trace in file.read_bytes() for trace in (b"private remark", b"fLaC", b"PAR1", b"f0_mean_hz"))
+    assert not any(trace in file.read_bytes() for trace in (b"private remark", b"fLaC", b"PAR1", b"speaking_rate"))
 
 
 def test_a_full_disk_loses_nothing(tmp_path, study, monkeypatch):
