@@ -36,6 +36,8 @@ def open_recording(new_page, address, name, path=""):
 
 
 def type_note(page, text):
+    for view in (".lead", ".plot", ".heading"):  # until they are drawn, the button is still moving down the page
+        expect(page.locator(view)).to_be_visible()
     button(page, re.compile("Add a note|Edit the note")).click()
     page.get_by_role("textbox", name="Note").fill(text)
 

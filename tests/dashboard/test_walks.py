@@ -149,7 +149,7 @@ def test_a_researcher_with_a_folder_and_a_spreadsheet(installed, new_page, tmp_p
         expect(page.get_by_text("broken.wav is not audio")).to_be_visible()
         button(page, "Dismiss").click()
         go_to(page, "Window sizes")
-        expect(page.get_by_text("Differences between the sizes were not tested")).to_be_visible()
+        expect(page.get_by_text("Not tested: n = 21 and 42")).to_be_visible()
         go_to(page, "Experiments")
         page.get_by_role("radio", name="Evaluate").click()
         settle(page)
