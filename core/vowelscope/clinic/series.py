@@ -31,6 +31,7 @@ class Visit:
     key: str = ""
     date: str | None = None
     phq: int | None = None
+    phq_version: int | None = None  # 8 or 9, where it is known
     measures: Mapping[str, Measure]
     speech_s: float
     setup: Setup | None = None
@@ -110,7 +111,8 @@ def _visit(row: Mapping[Any, Any]) -> Visit:
         id=row["id"],
         key=row["key"],
         date=_given(row["date"]),
-        phq=None if pd.isna(row["phq"]) else int(row["phq"]),
+        phq=_whole(row["phq"]),
+        phq_version=_whole(row["phq_version"]),
         measures=overview.measures,
         speech_s=overview.speech_s,
         setup=overview.setup,
@@ -126,6 +128,10 @@ def _visit(row: Mapping[Any, Any]) -> Visit:
 
 def _given(value: Any) -> Any:
     return None if pd.isna(value) else value
+
+
+def _whole(value: float | None) -> int | None:
+    return None if value is None or math.isnan(value) else int(value)
 
 
 def _in_counting_order(name: str) -> str:

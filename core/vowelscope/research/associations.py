@@ -97,7 +97,7 @@ def find_associations(study: Study, question: Question) -> tuple[Associations, S
     if sample.rows.empty:
         raise VowelscopeError("No labelled recording has audio, so none has voice measures; analyse some with audio.")
     sample, covariates = _with_covariates(sample, target, question.adjust)
-    refuse_shared_sound(study, [study.record(recording) for recording in sample.rows.index])
+    refuse_shared_sound(study, sample.rows["key"])
 
     measures = sample.measures()[list(MEASURES)]
     rows, untested = compare(measures, sample.rows, target, covariates)
@@ -123,6 +123,7 @@ def compare(
     """
     step = 1.0 if target.classes else people.groupby("person")["label"].mean().std()
     visit_step = 1.0 if target.classes else people["label"].std()
+    people = people[["label"]].assign(person=pd.factorize(people["person"], sort=True)[0])  # numbers group faster
     rows = []
     untested = []
     for level in levels_of(people):

@@ -125,7 +125,7 @@ def baselines(
     sample, goal = Sample.of(study).labelled(target, groups)
     sample = with_folds(sample, goal, settings)
     names = _families(settings, goal)
-    refuse_shared_sound(study, [study.record(recording) for recording in sample.rows.index])
+    refuse_shared_sound(study, sample.rows["key"])
     settings = replace(settings, target=goal.name, n=n or _window_for(sample.rows["utterances"]))
 
     tables = {MEAN: pd.DataFrame({"nothing": 0.0}, sample.rows.index)}

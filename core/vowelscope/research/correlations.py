@@ -1,5 +1,6 @@
 """Feng & Chaspari's Table 6, with the person as the unit of evidence."""
 
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ from vowelscope.study.store import Study
 
 KINDS = ("pooled", "within sex", "women", "men", "within speaker", "within recording")
 _SEX_OF_KIND = {"women": "female", "men": "male"}
+_SEXES = ["male", "female"]
 FEWEST_PEOPLE = 4
 _MOMENTS = ["count", "x", "y", "xx", "yy", "xy"]
 _COLUMNS = ["n", "measure", "kind", "r", "low", "high", "p", "people", "windows", "paper"]
@@ -56,40 +58,43 @@ def correlated(study: Study, model: str | None = None) -> Sample:
 
 def correlation_table(moments: pd.DataFrame) -> pd.DataFrame:
     """From `cohort.window_moments`, with each recording's person and sex."""
+    persons = pd.factorize(moments["person"], sort=True)[0]
+    sexes = pd.Index(_SEXES).get_indexer(moments["sex"])
+    values = moments[_MOMENTS].to_numpy(float)
+    rows_of = moments.groupby(["n", "measure"]).indices
     rows = []
-    for n, sized in moments.groupby("n"):
-        for measure in WINDOW_MEASURES:
-            measured = sized[sized["measure"] == measure]
-            if measured.empty:
-                continue
-            paper = TABLE_6.get(n, {}).get(measure)
-            has_visits = measured["person"].duplicated().any()
-            for kind in KINDS if has_visits else KINDS[:-1]:  # without visits, the last two are one
-                used, strata = _rows_and_strata(measured, kind)
-                estimate = clustered_correlation(used[_MOMENTS].to_numpy(), used["person"].to_numpy(str), strata)
-                rows.append((n, measure, kind, *estimate, used["person"].nunique(), int(used["count"].sum()), paper))
+    for n, measure in product(sorted(moments["n"].unique().tolist()), WINDOW_MEASURES):
+        at = rows_of.get((n, measure))
+        if at is None:
+            continue
+        paper = TABLE_6.get(n, {}).get(measure)
+        has_visits = len(np.unique(persons[at])) < len(at)
+        for kind in KINDS if has_visits else KINDS[:-1]:  # without visits, the last two are one
+            rows.append((n, measure, kind, *_of_kind(kind, values[at], persons[at], sexes[at]), paper))
     table = pd.DataFrame(rows, columns=_COLUMNS)
     return table.assign(p_corrected=holm(table["p"].to_numpy(float)))
 
 
-def _rows_and_strata(moments: pd.DataFrame, kind: str) -> tuple[pd.DataFrame, np.ndarray | None]:
-    if kind == "within recording":
-        return moments, None
+def _of_kind(kind: str, moments: np.ndarray, persons: np.ndarray, sexes: np.ndarray) -> tuple[float, ...]:
+    """The estimate, then the people and the windows behind it. `sexes` index _SEXES, and are -1 where unknown."""
+    used = np.full(len(moments), True)
+    strata = np.zeros(len(moments), int)
     if kind == "within speaker":
-        moments = _centred_on_person(moments)
-    if kind == "within sex":
-        known = moments[moments["sex"].notna()]
-        return known, (known["sex"] == "female").to_numpy(int)
-    if kind in _SEX_OF_KIND:
-        moments = moments[moments["sex"] == _SEX_OF_KIND[kind]]
-    return moments, np.zeros(len(moments), int)
+        moments = _centred_on_person(moments, persons)
+    elif kind == "within sex":
+        used, strata = sexes >= 0, sexes
+    elif kind in _SEX_OF_KIND:
+        used = sexes == _SEXES.index(_SEX_OF_KIND[kind])
+    estimate = clustered_correlation(moments[used], persons[used], None if kind == "within recording" else strata[used])
+    return *estimate, len(np.unique(persons[used])), int(moments[used, 0].sum())
 
 
-def _centred_on_person(moments: pd.DataFrame) -> pd.DataFrame:
+def _centred_on_person(moments: np.ndarray, persons: np.ndarray) -> np.ndarray:
     """What changes between a person's visits then counts, and what differs between people does not."""
-    totals = moments[["x", "y"]].mul(moments["count"], axis=0).groupby(moments["person"]).transform("sum")
-    windows = moments.groupby("person")["count"].transform("sum")
-    return moments.assign(**(moments[["x", "y"]] - totals.div(windows, axis=0)))
+    count, x, y, *sums = moments.T
+    windows = np.bincount(persons, count)[persons]
+    centred = [values - np.bincount(persons, count * values)[persons] / windows for values in (x, y)]
+    return np.column_stack([count, *centred, *sums])
 
 
 def clustered_correlation(moments: np.ndarray, persons: np.ndarray, strata: np.ndarray | None) -> Estimate:

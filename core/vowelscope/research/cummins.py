@@ -55,7 +55,7 @@ def cummins(study: Study, *, target: str = "depression", seed: int = 0, progress
     sample = sample.with_audio()
     sample = sample.keeping(sample.rows["sex"].notna(), "without a sex")
     _require_people(sample, goal)
-    refuse_shared_sound(study, [study.record(recording) for recording in sample.rows.index])
+    refuse_shared_sound(study, sample.rows["key"])
 
     ids = sample.rows.index.tolist()
     found = {

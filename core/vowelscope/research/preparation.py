@@ -12,9 +12,7 @@ from vowelscope.networks.bundle import Bundle, load_bundle
 from vowelscope.networks.card import Recipe
 from vowelscope.networks.roster import NEVER_HELD_OUT
 from vowelscope.research.columns import column_named
-from vowelscope.research.results import (
-    Design,
-)
+from vowelscope.research.results import Design
 from vowelscope.research.sample import Sample
 from vowelscope.research.splits import with_folds
 from vowelscope.study.copies import refuse_shared_sound
@@ -97,8 +95,8 @@ def whisper_examples(study: Study, sample: Sample, progress: Progress) -> list[E
 
 def _bare_examples(study: Study, sample: Sample) -> list[Example]:
     """As yet without embeddings."""
+    refuse_shared_sound(study, sample.rows["key"])
     records = [study.record(recording) for recording in sample.rows.index]
-    refuse_shared_sound(study, records)
     sites = sample.rows.get("site", {})
     return [
         Example(

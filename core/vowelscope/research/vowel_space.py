@@ -59,7 +59,7 @@ def find_vowel_differences(study: Study, grouping: Grouping) -> tuple[VowelSpace
     sample = charted(sample)
     if sample.rows.empty:
         raise VowelscopeError("No labelled recording has both a sex and vowel tokens; add sexes, or English speech.")
-    refuse_shared_sound(study, [study.record(recording) for recording in sample.rows.index])
+    refuse_shared_sound(study, sample.rows["key"])
 
     means = cohort.vowel_means(study)
     rows: dict[str, list[Association]] = {}

@@ -6,15 +6,18 @@ import numpy as np
 def auc(labels: np.ndarray, scores: np.ndarray, weights: np.ndarray | None = None) -> np.ndarray:
     """One value per row of `weights`; NaN where a class is missing. Ties count half."""
     weights = np.ones(len(labels)) if weights is None else weights
-    if not len(labels):
-        return np.full(weights.shape[:-1], np.nan)
-    order = np.argsort(scores)
-    ties = np.flatnonzero(np.diff(scores[order], prepend=-np.inf))
-    positive = np.add.reduceat((weights * (labels == 1))[..., order], ties, -1)
-    negative = np.add.reduceat((weights * (labels == 0))[..., order], ties, -1)
-    negative_below = negative.cumsum(-1) - negative / 2
+    positive = np.flatnonzero(labels == 1)
+    negative = np.flatnonzero(labels == 0)
+    negative = negative[np.argsort(scores[negative])]
+    lower = np.searchsorted(scores[negative], scores[positive], "left")
+    not_higher = np.searchsorted(scores[negative], scores[positive], "right")
+
+    by_row = weights.T  # `person_weights` lays a row's resamples side by side, so whole rows are quick to pick
+    below = np.cumulative_sum(by_row[negative], axis=0, include_initial=True)
+    own = by_row[positive]
+    ordered = np.einsum("i...,i...", own, below[lower]) + np.einsum("i...,i...", own, below[not_higher])
     with np.errstate(invalid="ignore"):
-        return (positive * negative_below).sum(-1) / positive.sum(-1) / negative.sum(-1)
+        return ordered / 2 / own.sum(0) / below[-1]
 
 
 def f1(truth: np.ndarray, predicted: np.ndarray, weights: np.ndarray) -> np.ndarray:

@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from vowelscope.analysis.result import Scoring
 from vowelscope.audio.samples import decode
 from vowelscope.audio.setup import describe_setup
 from vowelscope.inputs.phonetics import VOWELS
@@ -16,7 +15,8 @@ from vowelscope.study.voices import held_keys
 
 DEPRESSION_CLASSES = ("not depressed", "depressed")
 LABEL_PREFIX = "label:"
-KEY_COLUMNS = ["key", "person_key", "method", "ceiling_hz", "setup", "overview"]  # for the code alone, and not exported
+# For the code alone, and not exported.
+KEY_COLUMNS = ["key", "person_key", "phq_version", "method", "ceiling_hz", "setup", "overview"]
 _MOST_GROUPS = 6
 _BASELINE_GROUPS = {"not depressed", "control", "healthy", "neutral", "lively", "no", "male"}
 _FIRST_COLUMNS = [
@@ -40,17 +40,22 @@ def speakers(study: Study, model: str | None = None) -> pd.DataFrame:
     has not scored are left out. So are those that await a choice of voice. One that is `held` sounds unlike its
     person, and is no part of their series.
     """
+    return study.remembered(_speakers, model).copy(deep=False)
+
+
+def _speakers(study: Study, model: str | None) -> pd.DataFrame:
     with study.reading():
         records = study.register.in_joining_order()
-        overviews = study.analyses.overviews(model)
-        held = held_keys(study, records, {key: overview for key, (overview, _) in overviews.items()})
+        overviews = study.analyses.overviews()
+        scores = study.analyses.scores(model)
+        held = study.remembered(held_keys)
     rows = []
     for record in sorted(records, key=lambda record: record.id.casefold()):
-        if record.key in overviews:
-            overview, scoring = overviews[record.key]
+        if record.key in scores:
+            overview = overviews[record.key]
             if overview.measures.keys() != DEFINITIONS.keys():
                 overview = _with_new_measures(study, record)
-            rows.append(_row(record, overview, scoring) | {"held": record.key in held})
+            rows.append(_row(record, overview, scores[record.key]) | {"held": record.key in held})
 
     table = pd.DataFrame(rows, columns=None if rows else [*_FIRST_COLUMNS, "model", "has_audio", "held", *KEY_COLUMNS])
     numeric = [name for name in table if name.removesuffix("_error") in DEFINITIONS or name.startswith("score_")]
@@ -59,7 +64,7 @@ def speakers(study: Study, model: str | None = None) -> pd.DataFrame:
     return table.set_index("id", drop=False).rename_axis(None)
 
 
-def _row(record: Record, overview: digest.Overview, scoring: Scoring) -> dict[str, object]:
+def _row(record: Record, overview: digest.Overview, scoring: digest.Scored) -> dict[str, object]:
     labels = record.labels
     return {
         "id": record.id,
@@ -79,13 +84,14 @@ def _row(record: Record, overview: digest.Overview, scoring: Scoring) -> dict[st
         "model": scoring.model,
         **{name: measure.value for name, measure in overview.measures.items()},
         **{f"{name}_error": measure.error for name, measure in overview.measures.items()},
-        **{f"score_{n}": value for n, value in scoring.values().items()},
+        **{f"score_{n}": score.value if score else None for n, score in scoring.scores.items()},
         **{f"seeds_{n}": score.by_seed for n, score in scoring.scores.items() if score},
         "has_audio": overview.has_audio,
         "rates_from_words": overview.rates_from_words,
         "awaits_words": overview.awaits_words,
         "key": record.key,
         "person_key": record.person.key,
+        "phq_version": labels.phq_version,
         "method": record.provenance.method,
         "ceiling_hz": record.provenance.request.ceiling_hz,
         "setup": overview.setup,

@@ -1,15 +1,19 @@
 """Finds the recordings that are one sound, under whatever name and in whatever encoding."""
 
-from collections.abc import Sequence
-from itertools import takewhile
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
 
 import numpy as np
+import pandas as pd
 
 from vowelscope.analysis.settings import Provenance
 from vowelscope.audio.fingerprint import Fingerprint, fingerprint, lasts_alike
 from vowelscope.audio.samples import RATE, decode
-from vowelscope.common.errors import VowelscopeError
+from vowelscope.common.errors import RemovedError, VowelscopeError
 from vowelscope.study.store import Record, Study
+from vowelscope.study.store.frames import CACHE
+
+_SOUND = f"{CACHE}sound"
 
 
 def copies_of(study: Study, provenance: Provenance) -> list[Record]:
@@ -24,29 +28,52 @@ def copies_of(study: Study, provenance: Provenance) -> list[Record]:
     return copies
 
 
-def refuse_shared_sound(study: Study, records: Sequence[Record]) -> None:
-    """One sound filed under two people would be trained on and tested on at once."""
-    overviews = study.analyses.overviews()
-    durations_s = {record.key: overviews[record.key][0].duration_s for record in records}
+def refuse_shared_sound(study: Study, keys: Collection[str]) -> None:
+    """One sound filed under two people would be trained on and tested on at once. `keys` are the recordings'."""
+    wanted = set(keys)
+    with study.reading():
+        records = [record for record in study.register.all() if record.key in wanted]
+        overviews = study.analyses.overviews()
+    if all(record.provenance.sound for record in records):
+        return  # a recording that has a fingerprint was checked when it was added
+
+    durations_s = {record.key: overviews[record.key].duration_s for record in records}
+    pairs = [pair for pair in _alike_in_length(records, durations_s) if _are_unchecked(*pair)]
+    heard = {record.key: record for pair in pairs for record in pair if overviews[record.key].has_audio}
+    sounds = _sounds_of(study, list(heard.values()))
+    for first, second in pairs:
+        ours, theirs = sounds.get(first.key), sounds.get(second.key)
+        if first.provenance.file == second.provenance.file or (ours and theirs and ours.matches(theirs)):
+            raise VowelscopeError(
+                f"{first.id} and {second.id} are one recording, filed under two people; remove one of them."
+            )
+
+
+def _alike_in_length(records: Sequence[Record], durations_s: Mapping[str, float]) -> Iterator[tuple[Record, Record]]:
     by_length = sorted(records, key=lambda record: durations_s[record.key])
-    sounds: dict[str, Fingerprint | None] = {}
-
-    def sound_of(record: Record) -> Fingerprint | None:
-        if record.key not in sounds:
-            sounds[record.key] = _sound_of(study, record)
-        return sounds[record.key]
-
     for index, first in enumerate(by_length):
-        length_s = durations_s[first.key]
-        as_long = takewhile(lambda other: lasts_alike(length_s, durations_s[other.key]), by_length[index + 1 :])  # noqa: B023
-        for second in as_long:
-            if first.person == second.person or (first.provenance.sound and second.provenance.sound):
-                continue  # a recording that has a fingerprint was checked when it was added
-            ours, theirs = sound_of(first), sound_of(second)
-            if first.provenance.file == second.provenance.file or (ours and theirs and ours.matches(theirs)):
-                raise VowelscopeError(
-                    f"{first.id} and {second.id} are one recording, filed under two people; remove one of them."
-                )
+        for second in by_length[index + 1 :]:
+            if not lasts_alike(durations_s[first.key], durations_s[second.key]):
+                break
+            yield first, second
+
+
+def _are_unchecked(first: Record, second: Record) -> bool:
+    return first.person.key != second.person.key and not (first.provenance.sound and second.provenance.sound)
+
+
+def _sounds_of(study: Study, records: Sequence[Record]) -> dict[str, Fingerprint | None]:
+    """By key. Those that take the audio are kept, or every experiment would decode the whole study."""
+    kept = study.frames.gathered(records, _SOUND)
+    sounds: dict[str, Fingerprint | None] = {key: Fingerprint(*row) for key, *row in kept.itertuples()}
+    for record in records:
+        if record.key not in sounds:
+            with suppress(RemovedError):
+                sound = sounds[record.key] = _sound_of(study, record)
+                if sound and not record.provenance.sound:
+                    with study.writing():
+                        study.frames.put(study.record(record), _SOUND, pd.DataFrame([sound]))
+    return sounds
 
 
 def _sound_of(study: Study, record: Record) -> Fingerprint | None:

@@ -36,12 +36,13 @@ def predictions_of(study: Study, number: int | None = None) -> pd.DataFrame:
             raise VowelscopeError(
                 f"{wanted} in {study.folder} has folds and predictions; run `baselines`, `evaluate` or `cummins` first."
             )
-        pieces = []
-        for record in study.register.all():
-            rows = study.frames.get(record, name)
-            if rows is not None:
-                pieces.append(rows.assign(id=record.id, person=record.person.code))
-    return pd.concat(pieces, ignore_index=True)[COLUMNS] if pieces else pd.DataFrame(columns=COLUMNS)
+        records = study.register.all()
+        rows = study.frames.gathered(records, name)
+    if rows.empty:
+        return pd.DataFrame(columns=COLUMNS)
+    names = pd.DataFrame({"id": record.id, "person": record.person.code} for record in records)
+    names.index = pd.Index([record.key for record in records])
+    return rows.join(names).reset_index(drop=True)[COLUMNS]
 
 
 def folds_of(study: Study, number: int | None = None) -> pd.DataFrame:

@@ -37,13 +37,17 @@ def awaiting_a_look(study: Study) -> list[Look]:
     """The recordings that wait for `correct_speakers` to choose a voice, and those held until `confirm_voice`."""
     with study.reading():
         records = study.register.in_joining_order()
-        visit_counts = pd.Series([record.person.key for record in records]).value_counts()
-        held = held_keys(study, records, _overviews(study, [r for r in records if visit_counts[r.person.key] > 1]))
+        held = study.remembered(held_keys)
     waiting = [Look(record, "voice") for record in records if record.awaits_voice]
     return waiting + [Look(record, "held") for record in records if record.key in held]
 
 
-def held_keys(study: Study, records: Iterable[Record], overviews: Mapping[str, Overview]) -> set[str]:
+def held_keys(study: Study) -> set[str]:
+    with study.reading():
+        return _held_among(study, study.register.in_joining_order(), study.analyses.overviews())
+
+
+def _held_among(study: Study, records: Iterable[Record], overviews: Mapping[str, Overview]) -> set[str]:
     """Of the recordings whose voice is unlike all that joined their person before, and that nobody has confirmed.
 
     `records` are in the order of joining. Nothing is stored, so this follows every removal and change of person.
@@ -62,8 +66,9 @@ def held_keys(study: Study, records: Iterable[Record], overviews: Mapping[str, O
 
 def accepted_visits(study: Study, person: Person) -> list[Record]:
     """A person's analysed recordings that are not held."""
-    visits = [record for record in study.register.in_joining_order(person) if not record.awaits_voice]
-    held = held_keys(study, visits, _overviews(study, visits))
+    with study.reading():
+        visits = [record for record in study.register.in_joining_order(person) if not record.awaits_voice]
+        held = _held_among(study, visits, _overviews(study, visits))
     return [record for record in visits if record.key not in held]
 
 

@@ -19,7 +19,7 @@ from vowelscope.networks.catalogue import BUNDLED, PLANTED
 from vowelscope.study.store import digest
 from vowelscope.study.store.annotations import Annotation, Annotations
 from vowelscope.study.store.database import Database
-from vowelscope.study.store.digest import Overview
+from vowelscope.study.store.digest import Overview, Scored
 from vowelscope.study.store.frames import Frames
 from vowelscope.study.store.register import Record
 
@@ -62,7 +62,7 @@ class Analyses:
     def scorings(self, record: Record) -> dict[str, Scoring]:
         """By name, without their tables. A prepared model's is among them."""
         rows = self._database.rows("SELECT model, details FROM scorings WHERE recording = ?", record.key)
-        return {row["model"]: _scoring(row["details"]) for row in rows}
+        return {model: msgspec.json.decode(details, type=Scoring) for model, details in rows}
 
     def put(self, record: Record, analysis: Analysis) -> None:
         """In place of the last one, and of whatever was prepared. The clips too, if it carries them."""
@@ -104,14 +104,22 @@ class Analyses:
         (row,) = self._database.rows("SELECT overview FROM analyses WHERE recording = ?", record.key)
         return msgspec.json.decode(row[0], type=Overview)
 
-    def overviews(self, model: str | None = None) -> dict[str, tuple[Overview, Scoring]]:
-        """By key, with each recording's own scoring or else, where it has one, that of `model`."""
+    def overviews(self) -> Mapping[str, Overview]:
+        """By key."""
+        return self._database.remembered(self._overviews)
+
+    def _overviews(self) -> dict[str, Overview]:
+        rows = self._database.rows("SELECT recording, overview FROM analyses")
+        return {key: msgspec.json.decode(text, type=Overview) for key, text in rows}
+
+    def scores(self, model: str | None = None) -> dict[str, Scored]:
+        """By key: those of each recording's own model or else, where it has them, those of `model`."""
         rows = self._database.rows(
-            """SELECT recording, overview, scorings.details FROM analyses JOIN scorings USING (recording)
+            """SELECT recording, scorings.details FROM analyses JOIN scorings USING (recording)
             WHERE scorings.model = coalesce(?, analyses.model)""",
             model,
         )
-        return {row[0]: (msgspec.json.decode(row[1], type=Overview), _scoring(row[2])) for row in rows}
+        return {key: msgspec.json.decode(text, type=Scored) for key, text in rows}
 
     def digests(self, name: str, columns: Sequence[str], model: str | None = None) -> pd.DataFrame:
         """One of the arrays of `digest`, for all recordings, with their names as `id`."""
@@ -155,10 +163,6 @@ def annotated(analysis: Analysis, annotations: Mapping[UtteranceKey, Annotation]
         excluded[:] = False
     notes = [annotation.note for annotation in own]
     return replace(analysis, utterances=analysis.utterances.assign(excluded=excluded, note=notes))
-
-
-def _scoring(details: str) -> Scoring:
-    return msgspec.json.decode(details, type=Scoring)
 
 
 def _as_text(value: object) -> str:

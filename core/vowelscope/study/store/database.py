@@ -2,9 +2,10 @@
 
 import sqlite3
 import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path, PurePath
+from typing import Any
 from urllib.parse import quote
 
 from vowelscope.common.errors import DamagedStudyError, StorageError, VowelscopeError
@@ -28,11 +29,27 @@ class Database:
         self.read_only = read_only
         self._migrate = migrate
         self._open = _Open()
+        self._remembered: dict[str, dict[Hashable, Any]] = {}  # under one revision at most
 
     @property
     def exists(self) -> bool:
         file = self.folder / FILE
         return file.is_file() and file.stat().st_size > 0
+
+    @property
+    def revision(self) -> str:
+        return self.rows("SELECT value FROM settings WHERE name = 'revision'")[0][0]
+
+    def remembered[Value](self, function: Callable[..., Value], *arguments: Hashable) -> Value:
+        """`function(*arguments)`, computed once until the next write. The value is shared, so leave it as it is."""
+        if self._open.connection and self._open.writing:  # the revision moves only at the commit
+            return function(*arguments)
+        revision = self.revision
+        values = self._remembered.get(revision, {})
+        self._remembered = {revision: values}
+        if (function, arguments) not in values:
+            values[function, arguments] = function(*arguments)
+        return values[function, arguments]
 
     def rows(self, sql: str, *values: object) -> list[sqlite3.Row]:
         with self.transaction() as connection:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from vowelscope.analysis.result import Analysis
+from vowelscope.analysis.result import Analysis, Score
 from vowelscope.audio.setup import Setup
 from vowelscope.inputs.phonetics import VOWELS
 from vowelscope.measures.evidence import Measure
@@ -34,6 +34,15 @@ class Overview:
     speaker: str = "Participant"
     chosen_by: Evidence = "role"
     voice_print: bytes = b""
+
+
+@dataclass(frozen=True)
+class Scored:
+    """Of a `Scoring`, what a row of a study's table shows."""
+
+    model: str
+    scores: dict[int, Score | None]
+    verdict: str | None
 
 
 def overview(analysis: Analysis) -> Overview:

@@ -21,16 +21,17 @@ class Frames:
 
     def get(self, record: Record, name: str) -> pd.DataFrame | None:
         rows = self._database.rows("SELECT parquet FROM tables WHERE recording = ? AND name = ?", record.key, name)
-        if not rows:
-            return None
-        try:
-            table = parquet.ParquetFile(pa.BufferReader(rows[0][0])).read(use_threads=False)
-        except (pa.ArrowException, OSError) as error:
-            raise VowelscopeError(
-                f"The stored results of {record.id} are damaged; its labels and the other recordings are not, "
-                "so remove it and add it again."
-            ) from error
-        return table.to_pandas(use_threads=False)
+        return _read(record, rows[0][0]).to_pandas(use_threads=False) if rows else None
+
+    def gathered(self, records: Iterable[Record], name: str) -> pd.DataFrame:
+        """The rows of this table in all the recordings that have it, with each one's `key` as the index."""
+        sql = "SELECT key, parquet FROM recordings CROSS JOIN tables ON recording = key AND tables.name = ?"
+        stored = dict(map(tuple, self._database.rows(sql, name)))
+        tables = {record.key: _read(record, stored[record.key]) for record in records if record.key in stored}
+        if not tables:
+            return pd.DataFrame()
+        frame = pa.concat_tables(tables.values(), promote_options="permissive").to_pandas(use_threads=False)
+        return frame.set_axis(pd.Index(list(tables)).repeat(list(map(len, tables.values()))))
 
     def put(self, record: Record, name: str, frame: pd.DataFrame) -> None:
         """An empty table is not kept."""
@@ -72,3 +73,13 @@ class Frames:
         rows = [(record.key, turn, clip) for turn, clip in enumerate(clips)]
         self._database.run("DELETE FROM clips WHERE recording = ?", record.key)
         self._database.run_each("INSERT INTO clips VALUES (?, ?, ?)", rows)
+
+
+def _read(record: Record, stored: bytes) -> pa.Table:
+    try:
+        return parquet.ParquetFile(pa.BufferReader(stored)).read(use_threads=False)
+    except (pa.ArrowException, OSError) as error:
+        raise VowelscopeError(
+            f"The stored results of {record.id} are damaged; its labels and the other recordings are not, "
+            "so remove it and add it again."
+        ) from error

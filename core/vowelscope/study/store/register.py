@@ -59,7 +59,7 @@ class Register:
         return [row[0] for row in self._database.rows("SELECT name FROM recordings ORDER BY name")]
 
     def all(self) -> list[Record]:
-        return self._records("TRUE")
+        return list(self._database.remembered(self._records, "TRUE"))
 
     def analysed(self) -> list[Record]:
         """All but those that await a choice of voice."""
@@ -67,8 +67,11 @@ class Register:
 
     def in_joining_order(self, person: Person | None = None) -> list[Record]:
         """Of one person, or of all, in the order in which they came to be their person's."""
-        condition, values = ("person = ?", [person.key]) if person else ("TRUE", [])
-        return self._records(condition, *values, order="recordings.rowid")
+        if person:
+            return self._records("person = ?", person.key, order="recordings.rowid")
+        with self._database.transaction():
+            by_key = {record.key: record for record in self.all()}
+            return [by_key[row[0]] for row in self._database.rows("SELECT key FROM recordings ORDER BY rowid")]
 
     def named(self, name: str) -> Record | None:
         return next(iter(self._records("name = ?", name)), None)
@@ -165,7 +168,7 @@ class Register:
 
 def _record(row: sqlite3.Row) -> Record:
     person = Person(row["person"], row["code"], row["sex"], bool(row["named"]))
-    labels = Labels(sex=person.sex, person=person.code if person.named else None, **json.loads(row["labels"]))
+    labels = Labels(sex=person.sex, person=person.code if person.named else None, **msgspec.json.decode(row["labels"]))
     provenance = msgspec.json.decode(row["provenance"], type=Provenance)
     return Record(row["key"], row["name"], row["file_id"], person, labels, provenance, row["revision"])
 

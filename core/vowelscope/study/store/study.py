@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from contextlib import AbstractContextManager
 from importlib.metadata import version
 from pathlib import Path
@@ -116,6 +116,9 @@ class Study:
 
     def contents_digest(self) -> str:
         """Changes with any recording, label or exclusion, and so tells whether an experiment is out of date."""
+        return self._database.remembered(self._contents_digest)
+
+    def _contents_digest(self) -> str:
         with self.reading():
             records = [(r.key, r.revision, r.person.key, r.labels) for r in self.register.all()]
             contents = repr((records, self.annotations.exclusions()))
@@ -138,7 +141,11 @@ class Study:
     @property
     def revision(self) -> str:
         """Changes with every write, from any process."""
-        return self._database.rows("SELECT value FROM settings WHERE name = 'revision'")[0][0]
+        return self._database.revision
+
+    def remembered[Value](self, function: Callable[..., Value], *arguments: Hashable) -> Value:
+        """`function(study, *arguments)`, computed once until the study changes. Leave the value as it is."""
+        return self._database.remembered(function, self, *arguments)
 
     def reading(self) -> AbstractContextManager[object]:
         """All that is read inside is of one moment."""
