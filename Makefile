@@ -32,7 +32,7 @@ install-test: $(PINS) $(BIN)/python$(VERSION)
 	echo '-e .[test]' | $(INSTALL)
 
 lock: $(PINS)
-	echo '-e .[cluster,demo,test]' | $(UV) pip compile - --quiet --upgrade --universal --no-annotate \
+	echo '-e .[cluster,demo,rebuild,test]' | $(UV) pip compile - --quiet --upgrade --universal --no-annotate \
 		--python $(VERSION) --custom-compile-command 'make lock' --output-file requirements.txt
 
 # Replaces an environment of another Python.

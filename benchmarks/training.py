@@ -8,8 +8,7 @@ from torch import nn
 
 from benchmarks.measuring import row, seconds_of
 from vowelscope.networks.card import Recipe
-from vowelscope.networks.depression_cnn import FILTERS
-from vowelscope.networks.layouts import last_width, layout_for
+from vowelscope.networks.layouts import FILTERS, last_width, layout_for
 from vowelscope.training.depression import fit_members
 from vowelscope.training.examples import Example
 from vowelscope.training.recipes import draw_windows, step_count

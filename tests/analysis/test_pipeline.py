@@ -214,3 +214,11 @@ def test_help_and_import_load_nothing_heavy():
     )
     assert "analyze" in loaded.stdout
     assert not {"torch", "librosa", "streamlit", "pandas"} & set(loaded.stderr.split())
+
+
+def test_an_analysis_loads_neither_pytorch_nor_captum(tmp_path):
+    audio, _ = write_interview(tmp_path, "a")
+    command = [sys.executable, "-X", "importtime", "-m", "vowelscope", "analyze", audio, "--study", tmp_path / "study"]
+    loaded = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert vowelscope.Study(tmp_path / "study").load("a").scoring.scores[10]
+    assert not {"torch", "captum", "librosa", "sklearn"} & set(loaded.stderr.split())

@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-import torch
 from speech_samples import SAMPLES
 
 from vowelscope.audio.samples import gain_to_level
@@ -17,8 +16,7 @@ def test_it_sums_to_what_the_utterance_adds_to_a_steady_sound(position):
     embeddings = np.array([vowel.encode(clip) for clip in clips])
     mel = vowel.log_mel(clips[position])
     steadied = embeddings.copy()
-    with torch.no_grad():
-        steadied[position] = vowel.embed(vowel(mel.mean(0).expand_as(mel)))
+    steadied[position] = vowel.embedding(vowel.pyramid_of(np.tile(mel.mean(0), (len(mel), 1))))[0]
     added = ensemble.score(embeddings) - ensemble.score(steadied)
 
     attribution = time_frequency_attribution(vowel, ensemble, embeddings, position, clips[position])

@@ -11,14 +11,13 @@ from vowelscope.analysis.tabulation import with_hearing
 from vowelscope.audio.samples import gain_to_level
 from vowelscope.common.errors import VowelscopeError
 from vowelscope.common.progress import Progress, silent
+from vowelscope.common.threads import one_thread
 from vowelscope.explain.contributions import integrated_gradients, occlusion
 from vowelscope.explain.saliency import hear
-from vowelscope.explain.time_frequency import time_frequency_attribution
 from vowelscope.networks.bundle import Bundle, load_with_bundled
 from vowelscope.networks.catalogue import ModelChoice, name_of
 from vowelscope.networks.ensemble import Ensemble
 from vowelscope.networks.roster import Identity
-from vowelscope.networks.threads import one_thread
 
 
 def heard_and_scored(
@@ -98,6 +97,8 @@ class Scorer:
         return self._contributions(n, occlusion(self._ensemble(n), self.embeddings, self.bundle.baseline))
 
     def time_frequency(self, n: int, utterance: int, clip: np.ndarray) -> np.ndarray:
+        from vowelscope.explain.time_frequency import time_frequency_attribution  # loads Captum
+
         if self.bundle.encoder is not self.bundle.vowel:
             raise VowelscopeError("This model's encoder cannot be traced to time and frequency; choose another model.")
         position = int(np.searchsorted(self.analysis.kept, utterance))

@@ -1,16 +1,14 @@
 """Each utterance's signed contribution to a recording's score, measured from the average training utterance."""
 
 import numpy as np
-import torch
-from captum.attr import IntegratedGradients
-from torch import Tensor
+from numpy.polynomial.legendre import leggauss
 
 from vowelscope.networks.ensemble import Ensemble
 
 _STEPS = (8, 32, 128, 512)
 _TOLERANCE = 0.01
 _ROUNDING = 1e-6  # of a score in float32; no number of steps closes a smaller gap
-_POSITIONS_AT_ONCE = 600
+_POSITIONS_AT_ONCE = 150
 
 
 def integrated_gradients(ensemble: Ensemble, embeddings: np.ndarray, baseline: np.ndarray) -> np.ndarray:
@@ -19,34 +17,35 @@ def integrated_gradients(ensemble: Ensemble, embeddings: np.ndarray, baseline: n
     The first layer is linear and the costliest, so the path is walked behind it, and the path's mean
     gradient goes back through it once. That equals Integrated Gradients on the embeddings.
     """
-    head = ensemble.head
+    first_layer = ensemble.head.first_layer()
+    utterances = embeddings[None, None]
+    average = np.tile(baseline, (ensemble.n, 1))
+    end = first_layer(utterances)
+    start = first_layer(average[None, None])[:, :, :1]  # the same at every position
+    difference = ensemble.score(embeddings) - ensemble.score(average)
 
-    def score(first_layer: Tensor) -> Tensor:
-        by_member = head.scores_from_first_layer(first_layer.transpose(0, 1))
-        return by_member[..., :: ensemble.step].mean((0, 2))
-
-    utterances = torch.from_numpy(embeddings)[None]
-    average = torch.from_numpy(baseline).expand_as(utterances)
-    end = head.first_layer(utterances).transpose(0, 1)
-    start = head.first_layer(average).transpose(0, 1)
-    difference = float(score(end) - score(start))
-    batch_size = max(1, _POSITIONS_AT_ONCE // len(embeddings))
     for steps in _STEPS:
-        method = IntegratedGradients(score, multiply_by_inputs=False)
-        gradient = method.attribute(end, start, n_steps=steps, internal_batch_size=batch_size).float()
+        gradient = _mean_gradient(ensemble, start, end, steps)
         gap = float((gradient * (end - start)).sum()) - difference
         if abs(gap) <= max(_TOLERANCE * abs(difference), _ROUNDING):
             break
 
-    by_seed = []
-    for seed in range(ensemble.seeds):
-        members = range(seed, len(head), ensemble.seeds)
-        inputs = utterances.clone().requires_grad_()
-        outputs = head.members(members).first_layer(inputs).transpose(0, 1)
-        (pulled_back,) = torch.autograd.grad(outputs, inputs, gradient[:, members])
-        share_of_mean = (pulled_back * (utterances - average))[0].sum(1)
-        by_seed.append(share_of_mean * ensemble.seeds)
-    return torch.stack(by_seed).numpy()
+    shares_of_mean = (first_layer.pull_back(utterances, gradient) * (embeddings - baseline)).sum(-1)
+    by_fold_and_seed = shares_of_mean.reshape(-1, ensemble.seeds, len(embeddings))
+    return by_fold_and_seed.sum(0) * ensemble.seeds
+
+
+def _mean_gradient(ensemble: Ensemble, start: np.ndarray, end: np.ndarray, steps: int) -> np.ndarray:
+    """Along the straight path, by Gauss-Legendre quadrature, as Captum takes it."""
+    nodes, weights = (part.astype(np.float32)[:, None, None] for part in leggauss(steps))
+    shares_of_path = (nodes + 1) / 2
+    at_once = max(1, _POSITIONS_AT_ONCE // end.shape[2])
+    mean = np.zeros_like(end)
+    for first in range(0, steps, at_once):
+        batch = slice(first, first + at_once)
+        gradients = ensemble.gradient_behind_first_layer(start + shares_of_path[batch] * (end - start))
+        mean += (gradients * weights[batch] / 2).sum(1, keepdims=True)
+    return mean
 
 
 def occlusion(ensemble: Ensemble, embeddings: np.ndarray, baseline: np.ndarray) -> np.ndarray:

@@ -3,12 +3,10 @@
 from typing import NamedTuple
 
 import numpy as np
-import torch
-from captum.attr import Saliency
-from torch import Tensor
 
-from vowelscope.inputs.phonetics import VOWEL_CLASSES
-from vowelscope.networks.vowel_cnn import VowelCNN, pyramid, segment_frames, segment_starts
+from vowelscope.networks.layers import softmax, trace
+from vowelscope.networks.pyramid import pyramids
+from vowelscope.networks.vowel_cnn import VowelCNN, segment_frames, segment_starts
 
 
 class Heard(NamedTuple):
@@ -22,16 +20,16 @@ def hear(network: VowelCNN, clip: np.ndarray) -> Heard:
     """The clip is at the model's level."""
     mel = network.log_mel(clip)
     cells = network.cells(mel)
-    pyramids = []
+    pyramid, back_to_mel = network.traced_pyramid(mel, cells)
+    logits, back_to_pyramid = trace(network.classifier, pyramid)
+    gradient = back_to_mel(back_to_pyramid(_gradient_of_largest_probability(logits)))
 
-    def largest_probability(mels: Tensor) -> Tensor:
-        pyramids.append(network(mels[0], cells))
-        return network.classify(pyramids[0]).max()[None]
-
-    saliency = Saliency(largest_probability).attribute(mel[None].requires_grad_()).sum()
     starts = segment_starts(len(clip))
-    probabilities = torch.empty(0, len(VOWEL_CLASSES))
-    if len(starts):
-        probabilities = network.classify(pyramid(cells[segment_frames(starts, len(mel))]))
-    embedding = network.embed(pyramids[0].detach()).numpy()
-    return Heard(embedding, float(saliency), starts, probabilities.numpy())
+    segments = pyramids(cells, segment_frames(starts, len(mel)))
+    return Heard(network.embedding(pyramid)[0], float(np.abs(gradient).sum()), starts, network.classify(segments))
+
+
+def _gradient_of_largest_probability(logits: np.ndarray) -> np.ndarray:
+    probabilities = softmax(logits)
+    is_largest = np.arange(logits.size) == logits.argmax()
+    return probabilities.max() * (is_largest - probabilities)

@@ -7,16 +7,20 @@ from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
 import numpy as np
-import torch
 from safetensors import SafetensorError
-from safetensors.torch import load_file
-from torch import Tensor
+from safetensors.numpy import load_file
 
 from vowelscope.common.errors import VowelscopeError
 from vowelscope.common.locations import MODELS
 from vowelscope.networks import released
 from vowelscope.networks.card import VOWEL_CNN, Card, read_card
-from vowelscope.networks.catalogue import BUNDLED, RELEASED_ENCODER, ModelChoice, folder_of
+from vowelscope.networks.catalogue import (
+    BUNDLED,
+    RELEASED_ENCODER,
+    RELEASED_ENCODER_IN_FORMAT_1,
+    ModelChoice,
+    folder_of,
+)
 from vowelscope.networks.ensemble import Ensemble
 from vowelscope.networks.interfaces import Encoder, Head, packed
 from vowelscope.networks.kinds import ENCODERS, HEADS
@@ -29,9 +33,9 @@ HEADS_FILE = "depression_cnn.safetensors"
 class TrainingSpeakers:
     """Where their mean embeddings lie. These are aggregates."""
 
-    mean: Tensor
-    precision: Tensor
-    edge: Tensor  # the distance within which 95% of them lie from the rest
+    mean: np.ndarray
+    precision: np.ndarray
+    edge: np.ndarray  # the distance within which 95% of them lie from the rest
 
 
 @dataclass(frozen=True)
@@ -53,13 +57,16 @@ class Bundle:
     @property
     def baseline(self) -> np.ndarray:
         """The average training utterance, from which contributions are measured."""
-        return self.training.mean.numpy()
+        return self.training.mean
 
     def reads(self, encoder_id: str) -> bool:
         """Whether that encoder's embeddings will do. The bundled one was trained to give the released one's."""
         if encoder_id == self.encoder_id:
             return True
-        return encoder_id == RELEASED_ENCODER and self.encoder_id == load_bundle().encoder_id
+        return encoder_id == RELEASED_ENCODER and self.encoder_id in (
+            load_bundle().encoder_id,
+            RELEASED_ENCODER_IN_FORMAT_1,
+        )
 
     def ensemble(self, n: int, members: Sequence[int] | None = None) -> Ensemble:
         """Of the members that `card.members_for` allows, or of all."""
@@ -68,9 +75,9 @@ class Bundle:
 
     def distance(self, embeddings: np.ndarray) -> float:
         """From the training speakers, where 1 is the edge of their range."""
-        offset = torch.from_numpy(embeddings.mean(0)) - self.training.mean
+        offset = embeddings.mean(0) - self.training.mean
         squared = offset @ self.training.precision @ offset
-        return float(squared.sqrt() / self.training.edge)
+        return float(np.sqrt(squared) / self.training.edge)
 
     def identified(self) -> Bundle:
         """With an id that changes when any weight does."""
@@ -160,7 +167,7 @@ def _ours_on_released_encoder(checkpoint: Path) -> Bundle:
     return replace(ours, encoder=encoder, card=card).identified()
 
 
-def _group(tensors: Mapping[str, Tensor], group: str) -> dict[str, Tensor]:
+def _group(tensors: Mapping[str, np.ndarray], group: str) -> dict[str, np.ndarray]:
     prefix = f"{group}/"
     return {name.removeprefix(prefix): tensor for name, tensor in tensors.items() if name.startswith(prefix)}
 

@@ -14,7 +14,8 @@ PLANTED = "planted"  # the demo alone has it
 RELEASED = "released"  # the authors' own checkpoints, which are fetched when asked for
 BUNDLED = {PAPER: MODELS / PAPER, CONTROL: MODELS / CONTROL}  # they share the encoder in MODELS
 DEFAULT_MODEL = PAPER
-RELEASED_ENCODER = "4d3381ae1726"  # the id of the one that made the embeddings that can be imported
+RELEASED_ENCODER = "74202117a4af"  # the id of the one that made the embeddings that can be imported
+RELEASED_ENCODER_IN_FORMAT_1 = "4d3381ae1726"  # the same, as models of that format rounded it
 
 
 def folder_of(choice: ModelChoice) -> Path:

@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import ClassVar, Self
 
 import numpy as np
-from safetensors.torch import save
-from torch import Tensor
+from safetensors.numpy import save
+
+from vowelscope.networks.layers import Convolution, Layer, run, sigmoid
 
 
 class Encoder(ABC):
@@ -40,20 +41,22 @@ class Head(ABC):
 
     kind: ClassVar[str]
 
-    def __init__(self, n: int, tensors: Mapping[str, Tensor]) -> None:
+    def __init__(self, n: int, tensors: Mapping[str, np.ndarray]) -> None:
         self.n = n
         self.tensors = dict(tensors)
 
     @abstractmethod
-    def first_layer(self, embeddings: Tensor) -> Tensor:
-        """(batch, utterances, width) to (members, batch, positions, channels). It must be linear, plus a bias."""
+    def first_layer(self) -> Convolution:
+        """From (1, batch, utterances, width) to (members, batch, positions, channels)."""
 
     @abstractmethod
-    def scores_from_first_layer(self, x: Tensor) -> Tensor:
-        """To (members, batch, windows), with a window starting at every utterance."""
+    def later_layers(self) -> list[Layer]:
+        """From there to one logit for the window that starts at each utterance. Any beyond the last are ignored."""
 
-    def window_scores(self, embeddings: Tensor) -> Tensor:
-        return self.scores_from_first_layer(self.first_layer(embeddings))
+    def window_scores(self, embeddings: np.ndarray) -> np.ndarray:
+        """(utterances, width) to (members, windows), with a window starting at every utterance."""
+        logits = run([self.first_layer(), *self.later_layers()], embeddings[None, None])
+        return sigmoid(logits[:, 0, : len(embeddings) - self.n + 1, 0])
 
     def members(self, chosen: Sequence[int]) -> Self:
         return type(self)(self.n, {name: tensor[list(chosen)] for name, tensor in self.tensors.items()})
@@ -62,6 +65,6 @@ class Head(ABC):
         return len(next(iter(self.tensors.values())))
 
 
-def packed(tensors: Mapping[str, Tensor]) -> bytes:
+def packed(tensors: Mapping[str, np.ndarray]) -> bytes:
     """As a safetensors file."""
-    return save({name: tensor.contiguous() for name, tensor in tensors.items()})
+    return save({name: np.asarray(tensor, order="C") for name, tensor in tensors.items()})

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+FILTERS = 32
+
 
 class Layout(NamedTuple):
     kernels: tuple[int, ...]

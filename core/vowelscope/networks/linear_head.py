@@ -1,10 +1,9 @@
 """A head that is logistic regression on a window's mean embedding."""
 
 import numpy as np
-import torch
-from torch import Tensor
 
 from vowelscope.networks.interfaces import Head
+from vowelscope.networks.layers import Convolution, Layer
 
 
 class LinearHead(Head):
@@ -13,14 +12,12 @@ class LinearHead(Head):
     @classmethod
     def of(cls, n: int, weights: np.ndarray, biases: np.ndarray) -> LinearHead:
         """`weights` is (members, width), per unit of the raw embedding, and `biases` is (members,)."""
-        tensors = {"weight": torch.tensor(weights), "bias": torch.tensor(biases)}
-        return cls(n, {name: tensor.float() for name, tensor in tensors.items()})
+        return cls(n, {"weight": weights.astype(np.float32), "bias": biases.astype(np.float32)})
 
-    def first_layer(self, embeddings: Tensor) -> Tensor:
+    def first_layer(self) -> Convolution:
         """Each utterance's own logit."""
-        logits = embeddings @ self.tensors["weight"].T + self.tensors["bias"]
-        return logits.permute(2, 0, 1)[..., None]
+        return Convolution(self.tensors["weight"][:, :, None], self.tensors["bias"][:, None, None])
 
-    def scores_from_first_layer(self, x: Tensor) -> Tensor:
-        windows = x[..., 0].unfold(2, self.n, 1)
-        return windows.mean(3).sigmoid()
+    def later_layers(self) -> list[Layer]:
+        """Their mean over the window."""
+        return [Convolution(np.full((self.n, 1), 1 / self.n, np.float32), np.zeros(1, np.float32), taps=self.n)]

@@ -3,8 +3,7 @@
 import pickle
 from pathlib import Path
 
-import torch
-from torch import Tensor
+import numpy as np
 
 from vowelscope.common.errors import VowelscopeError
 from vowelscope.networks.card import Card, Recipe
@@ -50,8 +49,10 @@ def released_card(folder: Path) -> Card:
     )
 
 
-def read_checkpoint(path: Path, needs: str) -> dict[str, Tensor]:
+def read_checkpoint(path: Path, needs: str) -> dict[str, np.ndarray]:
     """Weights only: a checkpoint that holds code is refused."""
+    import torch
+
     refusal = VowelscopeError(f"{path.name} is not one of the released checkpoints; use the file as published.")
     try:
         weights = torch.load(path, map_location="cpu", weights_only=True)
@@ -60,10 +61,10 @@ def read_checkpoint(path: Path, needs: str) -> dict[str, Tensor]:
     if not isinstance(weights, dict) or needs not in weights:
         raise refusal
     # The files hold denormals, which are many times slower and add nothing.
-    return {name: tensor.where(tensor.abs() > 1e-12, 0).float() for name, tensor in weights.items()}
+    return {name: tensor.where(tensor.abs() > 1e-12, 0).detach().float().numpy() for name, tensor in weights.items()}
 
 
-def released_vowel_cnn(path: Path, filter_bank: Tensor) -> VowelCNN:
+def released_vowel_cnn(path: Path, filter_bank: np.ndarray) -> VowelCNN:
     weights = read_checkpoint(path, needs="bn3.running_var")
     tensors = {"filter_bank": filter_bank}
     for block in (1, 2, 3):
@@ -78,10 +79,10 @@ def released_vowel_cnn(path: Path, filter_bank: Tensor) -> VowelCNN:
 def released_depression_cnn(path: Path) -> DepressionCNN:
     weights = read_checkpoint(path, needs="conv2.weight")
     channels = len(weights["conv2.weight"])
-    weights["fc1.weight"] = weights["fc1.weight"].unflatten(1, (channels, -1))
+    weights["fc1.weight"] = weights["fc1.weight"].reshape(len(weights["fc1.weight"]), channels, -1)
     tensors = {}
     for ours, theirs in (("conv0", "conv1"), ("conv1", "conv2"), ("dense", "fc1"), ("output", "fc2")):
-        inputs_by_outputs = weights[f"{theirs}.weight"].transpose(0, -1).flatten(0, -2)
-        tensors[f"{ours}.weight"] = inputs_by_outputs[None].contiguous()
+        weight = weights[f"{theirs}.weight"]
+        tensors[f"{ours}.weight"] = np.ascontiguousarray(weight.T).reshape(1, -1, len(weight))
         tensors[f"{ours}.bias"] = weights[f"{theirs}.bias"][None, None]
     return DepressionCNN(42, tensors)

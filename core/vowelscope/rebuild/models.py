@@ -5,13 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from safetensors.torch import save_file
 
 from vowelscope.analysis.reading import read_recording
 from vowelscope.analysis.result import Analysis
 from vowelscope.analysis.settings import Settings
 from vowelscope.common.progress import Progress
-from vowelscope.explain.faithfulness import check_attributions, summarise
 from vowelscope.inputs.release import read_release
 from vowelscope.networks.bundle import Bundle, load_bundle
 from vowelscope.networks.card import Recipe
@@ -24,11 +22,11 @@ from vowelscope.rebuild.readers import analyze_readers, summarise_readers
 from vowelscope.rebuild.voice_network import train_voice_encoder
 from vowelscope.rebuild.vowel_network import evaluate_vowel_cnn, train_classes, train_embedding
 from vowelscope.speech.conversation import find_conversation
-from vowelscope.speech.voice_encoder import WEIGHTS_FILE
 from vowelscope.study.cohort import DEPRESSION_CLASSES
 from vowelscope.training.audit import Speech, audit
 from vowelscope.training.cross_validation import Plan, train_bundle
 from vowelscope.training.examples import Example
+from vowelscope.training.faithfulness import check_attributions, summarise
 
 # A rule, so that a model knows whom it saw without carrying a row about any participant.
 _FOLDS = {str(person): person % 5 for person in DAIC_IDS}
@@ -63,7 +61,7 @@ _LIMITS = (
 def rebuild_models(data: Path, folder: Path, progress: Progress, *, keep: Collection[str] = ()) -> None:
     """`folder` is the one that the bundled models load from. `keep` may name the slow networks, vowel and voice."""
     if "voice" not in keep:
-        save_file(train_voice_encoder(data, progress).state_dict(), folder / WEIGHTS_FILE)
+        train_voice_encoder(data, progress).export(folder)
     if "vowel" not in keep:
         trained = train_classes(train_embedding(data, progress), data, progress)
         (folder / VOWEL_FILE).write_bytes(trained.files()[VOWEL_FILE])

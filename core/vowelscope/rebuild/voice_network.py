@@ -12,9 +12,10 @@ from vowelscope.audio.logmel import mel_filter_bank
 from vowelscope.common.progress import Progress
 from vowelscope.explain.voice_change import VoiceChange, change_voice
 from vowelscope.rebuild.librispeech import list_clips
-from vowelscope.speech.voice_encoder import BANDS, SIZE, VoiceEncoder, levelled
+from vowelscope.speech.voice_encoder import BANDS, levelled, spectrogram
 from vowelscope.training.augmentation import change_speed, degrade
 from vowelscope.training.optimise import optimise, training_device
+from vowelscope.training.voice_encoder import SIZE, VoiceNetwork
 
 _SPEEDS = (0.76, 0.82, 0.88, 0.94, 1.0, 1.07, 1.14, 1.22, 1.3)  # each makes another voice of the same reader
 _SAME_VOICE = (VoiceChange(-2.5, pitch_range=0.6), VoiceChange(3))  # low spirits, and high
@@ -27,24 +28,24 @@ _SPECTRAL_SHAPES = torch.cos(_ORDERS * torch.linspace(0, torch.pi, BANDS)) / _OR
 _NEPERS_PER_DB = np.log(10) / 10
 
 
-def train_voice_encoder(data: Path, progress: Progress) -> VoiceEncoder:
+def train_voice_encoder(data: Path, progress: Progress) -> VoiceNetwork:
     torch.manual_seed(0)
     rng = np.random.default_rng(0)
-    encoder = VoiceEncoder(mel_filter_bank(BANDS))
-    voices = _voices(encoder, data, rng, progress)
+    encoder = VoiceNetwork()
+    voices = _voices(data, rng, progress)
     weights = torch.tensor([float(min(copies[0].shape[1], _MOST_WEIGHT_FRAMES)) for copies in voices])
     centres, device = nn.Linear(SIZE, len(voices), bias=False), training_device()
 
     def crop(voice: int, frames: int) -> Tensor:
-        spectrogram = voices[voice][rng.integers(len(voices[voice]))]
-        start = rng.integers(spectrogram.shape[1] - frames)
-        return spectrogram[:, start : start + frames]
+        copy = voices[voice][rng.integers(len(voices[voice]))]
+        start = rng.integers(copy.shape[1] - frames)
+        return copy[:, start : start + frames]
 
     def loss() -> Tensor:
         who = torch.multinomial(weights, _BATCH, replacement=True)
         frames = int(rng.choice(_CROP_FRAMES))
         crops = _recorded_elsewhere(torch.stack([crop(voice, frames) for voice in who.tolist()]).float())
-        features = levelled(crops) + 0.2 * torch.randn(_BATCH, 1, 1)
+        features = torch.from_numpy(levelled(crops.numpy())) + 0.2 * torch.randn(_BATCH, 1, 1)
         with torch.autocast(device.type, torch.bfloat16):
             embeddings = encoder(features.to(device))
         cosines = embeddings @ F.normalize(centres.weight).T
@@ -68,7 +69,7 @@ def _recorded_elsewhere(decibels: Tensor) -> Tensor:
     return torch.where(noisy < 0.5, mixed, decibels) + colours(1.5)
 
 
-def _voices(encoder: VoiceEncoder, data: Path, rng: np.random.Generator, progress: Progress) -> list[list[Tensor]]:
+def _voices(data: Path, rng: np.random.Generator, progress: Progress) -> list[list[Tensor]]:
     """For each voice, the spectrograms of several copies of its speech."""
     clips = list_clips(data)
     tested = {clip.reader for clip in clips if clip.text}
@@ -76,6 +77,7 @@ def _voices(encoder: VoiceEncoder, data: Path, rng: np.random.Generator, progres
     for clip in clips:
         if clip.reader not in tested:
             speech[clip.reader].append(clip.samples())
+    filter_bank = mel_filter_bank(BANDS)
     voices = []
     for index, samples in enumerate(map(np.concatenate, speech.values())):
         progress("Augmenting the voices", index / len(speech))
@@ -83,5 +85,5 @@ def _voices(encoder: VoiceEncoder, data: Path, rng: np.random.Generator, progres
         for speed in _SPEEDS:
             copies = [change_speed(mood, speed) for mood in moods]
             copies += [degrade(copies[0], rng) for _ in range(_DEGRADED_COPIES)]
-            voices.append([encoder.spectrogram(copy).half() for copy in copies])
+            voices.append([torch.from_numpy(spectrogram(copy, filter_bank)).half() for copy in copies])
     return voices

@@ -15,7 +15,7 @@ from vowelscope.common.progress import Progress
 from vowelscope.inputs.phonetics import Span
 from vowelscope.networks.evidence import VowelReport
 from vowelscope.networks.released import released_vowel_cnn
-from vowelscope.networks.vowel_cnn import VowelCNN, pyramid
+from vowelscope.networks.vowel_cnn import VowelCNN
 from vowelscope.rebuild.librispeech import HELD_OUT_READERS, Clip, align_clips, list_clips
 from vowelscope.training.augmentation import change_speed, degrade
 from vowelscope.training.optimise import optimise, training_device
@@ -46,10 +46,10 @@ def train_embedding(data: Path, progress: Progress) -> VowelCNN:
     progress("Augmenting the training speech", 0)
     voices = [clip for clip in list_clips(data) if not clip.text and clip.reader not in HELD_OUT_READERS]
     mels = [teacher.log_mel(piece) for clip in voices for piece in _degraded_pieces(clip.samples(), rng)]
-    frames = torch.cat(mels)
+    frames = torch.from_numpy(np.concatenate(mels))
     frames = frames[torch.randperm(len(frames))[:250_000]]
-    live = teacher.cells(frames[:4096]).std((0, 1)).topk(_LIVE_CHANNELS).indices
-    targets = torch.cat([teacher.cells(piece)[..., live] for piece in frames.split(4096)])
+    live = _cells(teacher, frames[:4096]).std((0, 1)).topk(_LIVE_CHANNELS).indices
+    targets = torch.cat([_cells(teacher, piece)[..., live] for piece in frames.split(4096)])
     targets -= targets.mean((0, 1))
     targets /= targets.std((0, 1)).sqrt()  # between equal weights and the teacher's own, for the classes' sake
 
@@ -60,9 +60,9 @@ def train_embedding(data: Path, progress: Progress) -> VowelCNN:
 
     progress("Fitting the embedding", 0)
     student = VowelCNN({"filter_bank": teacher.tensors["filter_bank"]} | blocks.export())
-    ridge = Ridge(alpha=0.3).fit(_pyramids(student, mels).double(), teacher.embed(_pyramids(teacher, mels)))
+    ridge = Ridge(alpha=0.3).fit(_pyramids(student, mels).astype(float), teacher.embedding(_pyramids(teacher, mels)))
     fitted = {"embedding.weight": ridge.coef_, "embedding.bias": ridge.intercept_}
-    return VowelCNN(student.tensors | {k: torch.tensor(v, dtype=torch.float32) for k, v in fitted.items()})
+    return VowelCNN(student.tensors | {name: values.astype(np.float32) for name, values in fitted.items()})
 
 
 def train_classes(network: VowelCNN, data: Path, progress: Progress) -> VowelCNN:
@@ -89,8 +89,8 @@ def evaluate_vowel_cnn(network: VowelCNN, data: Path, progress: Progress) -> Vow
     teacher = _teacher(data)
     clips = _aligned(data, held_out=True)
     mels = [network.log_mel(clip.samples) for clip in clips]
-    ours = network.embed(_pyramids(network, mels))
-    theirs = teacher.embed(_pyramids(teacher, mels))
+    ours = network.embedding(_pyramids(network, mels))
+    theirs = teacher.embedding(_pyramids(teacher, mels))
     return VowelReport(
         **vars(class_report(*predict_on_grid(network, clips))),
         released_macro_f1=class_report(*predict_on_grid(teacher, clips)).macro_f1,
@@ -122,8 +122,12 @@ def _imitate(blocks: TrainableBlocks, frames: Tensor, targets: Tensor, *, rate: 
     optimise(blocks, loss, steps=_STEPS, rate=rate, stage="Training the blocks", progress=progress)
 
 
-def _pyramids(network: VowelCNN, mels: Sequence[Tensor]) -> Tensor:
-    return torch.cat([pyramid(network.cells(mel)[None]) for mel in mels])
+def _cells(network: VowelCNN, frames: Tensor) -> Tensor:
+    return torch.from_numpy(network.cells(frames.numpy()))
+
+
+def _pyramids(network: VowelCNN, mels: Sequence[np.ndarray]) -> np.ndarray:
+    return np.concatenate([network.pyramid_of(mel) for mel in mels])
 
 
 def _aligned(data: Path, *, held_out: bool) -> list[AlignedClip]:

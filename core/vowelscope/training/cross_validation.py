@@ -8,7 +8,6 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 import pandas as pd
-import torch
 from sklearn.covariance import LedoitWolf
 
 from vowelscope.common.errors import VowelscopeError
@@ -148,7 +147,7 @@ def _training_speakers(examples: Sequence[Example]) -> TrainingSpeakers:
         squared_distances.extend(others.mahalanobis(means[fold_of == fold]))
     everyone = LedoitWolf().fit(means)
     return TrainingSpeakers(
-        mean=torch.tensor(everyone.location_, dtype=torch.float32),
-        precision=torch.tensor(everyone.precision_, dtype=torch.float32),
-        edge=torch.tensor(np.quantile(squared_distances, 0.95) ** 0.5, dtype=torch.float32),
+        mean=np.array(everyone.location_, np.float32),
+        precision=np.array(everyone.precision_, np.float32),
+        edge=np.array(np.quantile(squared_distances, 0.95) ** 0.5, np.float32),
     )

@@ -4,17 +4,19 @@ from collections.abc import Sequence
 
 import numpy as np
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn import functional as F
 
 from vowelscope.common.progress import Progress, silent
 from vowelscope.networks.card import Recipe
 from vowelscope.networks.depression_cnn import DepressionCNN
+from vowelscope.networks.layouts import FILTERS
 from vowelscope.networks.vowel_cnn import EMBEDDING_SIZE
 from vowelscope.training.examples import Example
 from vowelscope.training.optimise import optimise, training_device
 from vowelscope.training.recipes import BATCH, PERTURBED, PERTURBED_VALUE, draw_windows, step_count
 from vowelscope.training.sex_removal import sex_eraser
+from vowelscope.training.stacked_cnn import StackedCNN
 
 _RATE = 0.001
 _DECAY = 0.01
@@ -36,22 +38,17 @@ def fit_members(
     table, rows, labels = (part.to(device) for part in _batches(training_sets, erasers, n, recipe, seeds, steps))
     batches = zip(rows.unbind(1), labels.unbind(1), strict=True)
 
-    starts = [torch.Generator().manual_seed(seed * 1000 + fold) for fold in range(len(training_sets)) for seed in seeds]
-    network = DepressionCNN.random(n, starts)
-    parameters = nn.ParameterList(tensor.to(device) for tensor in network.tensors.values())
-    network.tensors = dict(zip(network.tensors, parameters, strict=True))
+    network = StackedCNN(n, [seed * 1000 + fold for fold in range(len(training_sets)) for seed in seeds])
 
     def loss() -> Tensor:
         windows, truth = next(batches)
-        logits = network.logits(F.embedding(windows.permute(1, 2, 0), table))
+        logits = network(F.embedding(windows.permute(1, 2, 0), table))
         return F.cross_entropy(logits.flatten(0, 1), truth.flatten(), reduction="sum") / BATCH
 
     stage = f"Training n = {n}"
-    optimise(parameters, loss, steps=steps, rate=_RATE, decay=_DECAY, one_cycle=False, stage=stage, progress=progress)
-    # Weight decay leaves denormals, which are many times slower.
-    tensors = {name: p.detach().where(p.abs() > 1e-12, 0) for name, p in zip(network.tensors, parameters, strict=True)}
+    optimise(network, loss, steps=steps, rate=_RATE, decay=_DECAY, one_cycle=False, stage=stage, progress=progress)
     eraser_of_member = [eraser for eraser in erasers for _ in seeds]
-    return _reading_raw_embeddings(DepressionCNN(n, tensors), eraser_of_member)
+    return _reading_raw_embeddings(network.export(), eraser_of_member)
 
 
 def _identity() -> tuple[np.ndarray, np.ndarray]:
@@ -87,10 +84,10 @@ def _batches(
 
 def _reading_raw_embeddings(network: DepressionCNN, erasers: Sequence[tuple[np.ndarray, np.ndarray]]) -> DepressionCNN:
     """Folds each member's eraser into its first layer."""
-    matrices, shifts = (torch.tensor(np.stack(part), dtype=torch.float32) for part in zip(*erasers, strict=True))
-    taps = network.tensors["conv0.weight"].unflatten(1, (-1, EMBEDDING_SIZE))
+    matrices, shifts = (np.stack(part, dtype=np.float32) for part in zip(*erasers, strict=True))
+    taps = network.tensors["conv0.weight"].reshape(len(network), -1, EMBEDDING_SIZE, FILTERS)
     folded = {
-        "conv0.weight": (matrices[:, None] @ taps).flatten(1, 2),
+        "conv0.weight": (matrices[:, None] @ taps).reshape(len(network), -1, FILTERS),
         "conv0.bias": network.tensors["conv0.bias"] + shifts[:, None] @ taps.sum(1),
     }
     return DepressionCNN(network.n, network.tensors | folded)

@@ -1,9 +1,13 @@
 """The vowel CNN's three blocks in the form that trains, and their export to the form that runs."""
 
+from collections.abc import Mapping
+
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from vowelscope.networks.pyramid import LEVELS, kernel_and_stride
 from vowelscope.networks.vowel_cnn import fold_block
 
 # Neighbouring bands are nearly equal; as level, slope and curvature they are far easier to learn from.
@@ -56,16 +60,30 @@ class TrainableBlocks(nn.Module):
         return slim.eval()
 
     @torch.no_grad()
-    def export(self) -> dict[str, Tensor]:
+    def export(self) -> dict[str, np.ndarray]:
         state = [conv.state_dict() for conv in (*self.convs, self.readout)]
         first = (state[0]["weight"].flatten(1) @ _LEVEL_SLOPE_CURVATURE)[:, None]
         weights = [first, state[1]["weight"][:, :, 0], state[2]["weight"][:, :, 0]]
         biases = [state[0]["bias"] - _TYPICAL_DB * first.sum((1, 2)), state[1]["bias"], state[2]["bias"]]
-        tensors = {"readout.weight": state[3]["weight"].flatten(1), "readout.bias": state[3]["bias"]}
+        tensors = arrays({"readout.weight": state[3]["weight"].flatten(1), "readout.bias": state[3]["bias"]})
         for block, norm in enumerate(self.norms):
-            folded = fold_block(weights[block], biases[block], norm.state_dict())
+            folded = fold_block(weights[block].numpy(), biases[block].numpy(), arrays(norm.state_dict()))
             tensors |= {f"block{block + 1}.{name}": tensor for name, tensor in folded.items()}
-        return {name: tensor.clone(memory_format=torch.contiguous_format) for name, tensor in tensors.items()}
+        return tensors
+
+
+def pyramid(cells: Tensor) -> Tensor:
+    """(batch, frames, cells, channels) to (batch, 21 × channels), as `networks.pyramid` gives it."""
+    channel_first = cells.permute(0, 3, 1, 2)
+    levels = []
+    for level in LEVELS:
+        kernel, stride = zip(*(kernel_and_stride(size, level) for size in cells.shape[1:3]), strict=True)
+        levels.append(F.max_pool2d(channel_first, kernel, stride).mT.flatten(1))
+    return torch.cat(levels, 1)
+
+
+def arrays(tensors: Mapping[str, Tensor]) -> dict[str, np.ndarray]:
+    return {name: tensor.detach().numpy().copy() for name, tensor in tensors.items()}
 
 
 def _most_needed(covariance: Tensor, outgoing: Tensor, count: int) -> list[int]:

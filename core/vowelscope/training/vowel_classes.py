@@ -14,17 +14,16 @@ from vowelscope.audio.samples import RATE
 from vowelscope.common.progress import Progress, part, silent
 from vowelscope.inputs.phonetics import VOWEL_CLASSES, Span, class_of
 from vowelscope.networks.evidence import ClassReport, SamplingComparison
+from vowelscope.networks.pyramid import BINS, pyramids
 from vowelscope.networks.vowel_cnn import (
     EMBEDDING_SIZE,
-    PYRAMID_BINS,
     SEGMENT_S,
     VowelCNN,
-    pyramid,
     segment_frames,
     segment_starts,
 )
 from vowelscope.training.optimise import optimise, training_device
-from vowelscope.training.vowel_blocks import TrainableBlocks
+from vowelscope.training.vowel_blocks import TrainableBlocks, arrays, pyramid
 
 NONE = VOWEL_CLASSES.index("none")
 ADVANCE = (0.3, 0.08, 0.1, 0.03, 0.02, 0.5)  # of a segment's length, by its class: the paper's Table 1
@@ -68,17 +67,17 @@ def labelled_segments(
         if len(starts):
             mel = network.log_mel(clip.samples)
             frames = segment_frames(starts, len(mel))
-            segments = mel[frames] if as_mel else pyramid(network.cells(mel)[frames])
-            inputs.append(segments.half())
+            segments = mel[frames] if as_mel else pyramids(network.cells(mel), frames)
+            inputs.append(torch.from_numpy(segments).half())
             classes += [segment_class(clip.vowels, start) for start in starts]
     return torch.cat(inputs), torch.tensor(classes)
 
 
 def fit_classes(
-    network: VowelCNN, pyramids: Tensor, classes: Tensor, *, weights: Tensor, epochs: int, progress: Progress
+    network: VowelCNN, pooled: Tensor, classes: Tensor, *, weights: Tensor, epochs: int, progress: Progress
 ) -> VowelCNN:
-    """New class layers on the network's own blocks. `weights` is each class's chance of being drawn."""
-    sample = pyramids[:: max(1, len(pyramids) // 20_000)].float()
+    """New class layers on the segments' pyramids. `weights` is each class's chance of being drawn."""
+    sample = pooled[:: max(1, len(pooled) // 20_000)].float()
     mean = sample.mean(0)
     spread = sample.std(0) + 1e-3
     hidden = nn.Linear(len(mean), _HIDDEN_UNITS)
@@ -91,13 +90,13 @@ def fit_classes(
 
     def loss() -> Tensor:
         rows = next(draws)
-        scaled = (pyramids[rows].float() - mean) / spread
+        scaled = (pooled[rows].float() - mean) / spread
         return F.cross_entropy(head(scaled.to(device)), classes[rows].to(device))
 
     optimise(head, loss, steps=steps, rate=0.002, decay=0.05, stage="Vowel classes", progress=progress)
     weight = hidden.weight.detach() / spread
     learned = {"hidden.weight": weight, "hidden.bias": hidden.bias.detach() - weight @ mean}
-    return VowelCNN(network.tensors | learned | _named("classes", output))
+    return VowelCNN(network.tensors | arrays(learned) | _named("classes", output))
 
 
 def fit_from_scratch(
@@ -106,7 +105,7 @@ def fit_from_scratch(
     """The paper's own network and optimiser, from a random start."""
     blocks = TrainableBlocks((_PAPER_WIDTH,) * 3, _PAPER_WIDTH)
     nn.init.dirac_(blocks.readout.requires_grad_(False).weight)
-    embedding = nn.Linear(PYRAMID_BINS * _PAPER_WIDTH, EMBEDDING_SIZE)
+    embedding = nn.Linear(BINS * _PAPER_WIDTH, EMBEDDING_SIZE)
     output = nn.Linear(EMBEDDING_SIZE, len(VOWEL_CLASSES))
     batch = 64
     steps = max(epochs * len(classes) // batch, 1)
@@ -126,8 +125,8 @@ def fit_from_scratch(
 
 def predict_on_grid(network: VowelCNN, clips: Sequence[AlignedClip]) -> tuple[np.ndarray, np.ndarray]:
     """The true and the predicted class of every segment on the plain 125 ms grid."""
-    pyramids, classes = labelled_segments(network, clips, on_grid=True)
-    return classes.numpy(), network.classify(pyramids.float()).argmax(1).numpy()
+    segments, classes = labelled_segments(network, clips, on_grid=True)
+    return classes.numpy(), network.classify(segments.float().numpy()).argmax(1)
 
 
 def class_report(truth: np.ndarray, predicted: np.ndarray) -> ClassReport:
@@ -185,5 +184,5 @@ def _draw(classes: Tensor, weights: Tensor, steps: int, batch: int) -> Tensor:
     return torch.multinomial(chance, steps * batch, replacement=True).view(steps, batch)
 
 
-def _named(name: str, layer: nn.Linear) -> dict[str, Tensor]:
-    return {f"{name}.{key}": tensor for key, tensor in layer.state_dict().items()}
+def _named(name: str, layer: nn.Linear) -> dict[str, np.ndarray]:
+    return arrays(layer.state_dict(prefix=f"{name}."))

@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-import torch
 from scipy.stats import spearmanr
 
 from vowelscope.explain.contributions import integrated_gradients, occlusion
-from vowelscope.networks.depression_cnn import DepressionCNN
 from vowelscope.networks.ensemble import Ensemble
 from vowelscope.networks.evidence import Faithfulness
+from vowelscope.training.stacked_cnn import StackedCNN
 
 _REMOVED_SHARE = 0.1
 _RANDOM_DRAWS = 20
@@ -39,8 +38,8 @@ def check_attributions(ensemble: Ensemble, embeddings: np.ndarray, baseline: np.
 
     rng = np.random.default_rng(seed)
     random_moves = [move_without(rng.permutation(len(embeddings))) for _ in range(_RANDOM_DRAWS)]
-    starts = [torch.Generator().manual_seed(seed + member) for member in range(len(ensemble.head))]
-    untrained = replace(ensemble, head=DepressionCNN.random(ensemble.n, starts))
+    starts = range(seed, seed + len(ensemble.head))
+    untrained = replace(ensemble, head=StackedCNN(ensemble.n, starts).export())
 
     contributions = integrated_gradients(ensemble, embeddings, baseline).mean(0)
     by_occlusion = occlusion(ensemble, embeddings, baseline).mean(0)
