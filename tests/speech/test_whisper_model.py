@@ -1,6 +1,5 @@
 """Where Whisper runs. The GPUs are stand-ins, which fail with CTranslate2's errors and at the same steps."""
 
-import faster_whisper
 import pytest
 from speech_samples import ROWS, SAMPLES
 
@@ -20,7 +19,7 @@ NO_INT8 = ValueError("Requested int8 compute type, but the target device or back
     ids=["no cuBLAS", "old driver", "no int8", "working"],
 )
 def test_whisper_uses_a_gpu_only_if_it_works(whisper, monkeypatch, on_loading, on_running, expected):
-    class StandIn(faster_whisper.WhisperModel):
+    class StandIn(whisper_model.ShortWindowWhisper):
         def __init__(self, folder, device, **settings):
             if device == "cuda" and on_loading:
                 raise on_loading
@@ -33,7 +32,7 @@ def test_whisper_uses_a_gpu_only_if_it_works(whisper, monkeypatch, on_loading, o
             return super().encode(features)
 
     monkeypatch.setattr("ctranslate2.get_cuda_device_count", lambda: 1)
-    monkeypatch.setattr(whisper_model, "WhisperModel", StandIn)
+    monkeypatch.setattr(whisper_model, "ShortWindowWhisper", StandIn)
     monkeypatch.setattr(whisper_model, "_load", whisper_model._load.__wrapped__)  # past the cache
     start_s, end_s, *_ = ROWS[1]
     [words] = transcribe([SAMPLES[round(start_s * RATE) : round(end_s * RATE)]], "en", silent)

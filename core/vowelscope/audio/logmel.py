@@ -29,5 +29,7 @@ def log_mel(samples: np.ndarray, filter_bank: np.ndarray) -> np.ndarray:
     return np.maximum(decibels, decibels.max() - _RANGE_DB)
 
 
-def band_centres_hz(filter_bank: np.ndarray) -> np.ndarray:
-    return filter_bank @ np.fft.rfftfreq(FFT_SIZE, 1 / RATE) / filter_bank.sum(1)
+def band_centres_hz() -> np.ndarray:
+    from librosa import mel_frequencies
+
+    return mel_frequencies(BANDS + 2, fmax=RATE / 2)[1:-1]

@@ -2,6 +2,7 @@
 
 from bisect import bisect
 from collections.abc import Sequence
+from functools import partial
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ import numpy as np
 from vowelscope.audio.decoding import Audio
 from vowelscope.audio.samples import FRAME_S
 from vowelscope.common.progress import Progress
+from vowelscope.common.threads import on_threads
 from vowelscope.inputs.transcripts import Turn
 from vowelscope.speech import second_opinion
 from vowelscope.speech.channels import channel_leads
@@ -69,7 +71,7 @@ def separate_voices(
     except DownloadError:
         segmented = None
     names = list(dict.fromkeys(turn.speaker for turn in named if turn.speaker))
-    unnamed = [_embedded(audio, stretch) for stretch in stretches]
+    unnamed = on_threads(partial(_embedded, audio), stretches)
     centres = _centres(unnamed, [_embedded(audio, turn) for turn in named], names, segmented)
     paths = [_steadiest_path(cells.near @ centres.T + _head_start(cells, named, names, centres)) for cells in unnamed]
     if segmented is None:

@@ -9,6 +9,7 @@ import onnxruntime
 
 from vowelscope.audio.samples import RATE, gain_to_level
 from vowelscope.common.progress import Progress
+from vowelscope.common.threads import on_threads
 from vowelscope.speech.downloads import Published, installed
 
 SEGMENTER = Published(
@@ -42,7 +43,8 @@ def segment(samples: np.ndarray, moments_s: np.ndarray, progress: Progress) -> S
     windows = (moments_s // _WINDOW_S).astype(int)
     chances = np.zeros((len(moments_s), _TOGETHER.stop), np.float32)
     last_start = max(len(samples) - _WINDOW_S * RATE, 0)
-    for window in np.unique(windows):
+
+    def segment_window(window: int) -> None:
         progress("Telling the voices apart", 0)
         start = min(window * _WINDOW_S * RATE, last_start)
         clip = samples[start : start + _WINDOW_S * RATE]
@@ -50,6 +52,8 @@ def segment(samples: np.ndarray, moments_s: np.ndarray, progress: Progress) -> S
         scores = session.run(None, {"input_values": clip[None, None].astype(np.float32)})[0][0]
         frames = np.rint((moments_s[windows == window] - start / RATE - _FIRST_FRAME_S) / _FRAME_S).astype(int)
         chances[windows == window] = np.exp(scores[frames.clip(0, len(scores) - 1)])
+
+    on_threads(segment_window, np.unique(windows).tolist())
     return Segmented(chances[:, _TOGETHER].sum(1), windows, chances[:, _ALONE])
 
 

@@ -1,5 +1,6 @@
 """Words for utterances, from Whisper on this machine."""
 
+import math
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
@@ -12,19 +13,19 @@ from vowelscope.common.workers import worker_count
 from vowelscope.inputs.phonetics import Span
 from vowelscope.speech.activity import find_speech
 from vowelscope.speech.languages import ENGLISH
-from vowelscope.speech.whisper_model import whisper
+from vowelscope.speech.whisper_model import WINDOW, whisper
 
-_PACK = 30 * RATE  # Whisper's cost is per 30 s, however little of it is speech
-_FILL = 25 * RATE  # in fuller packs it stops before the last words
+_PACK = WINDOW  # Whisper's cost is per window, however little of it is speech
+_FILL = round(19.5 * RATE)  # in fuller packs it stops before the last words
 _GAP = round(0.25 * RATE)
-_PACKS_PER_BATCH = 4
+_PACKS_PER_BATCH = 8
 _WORDLESS_S = 0.65  # an utterance that goes on longer after its last word has lost some
 _LEVEL_DBFS = -24.0
 _ENGLISH_CHANCE = 0.15  # low, since an accent draws the guess towards the speaker's first language
 
 
 def spoken_language(clips: Sequence[np.ndarray], progress: Progress) -> str:
-    """Whisper's code for it, from the fullest 25 s. Raises NoWordsError where Whisper cannot be had."""
+    """Whisper's code for it, from the fullest pack. Raises NoWordsError where Whisper cannot be had."""
     pieces = [piece for clip in clips for _, piece in _at_most_a_pack(clip)]
     fullest = max(_packs(pieces), key=lambda pack: sum(map(len, pack)))
     likeliest, _, chances = whisper(progress).detect_language(_joined([fullest]))
@@ -79,7 +80,8 @@ def _transcribe_all(
     model: WhisperModel, language: str, clips: Sequence[np.ndarray], progress: Progress
 ) -> list[list[Span]]:
     packs = list(_packs(clips))
-    count = min(len(packs), worker_count() * -(-len(packs) // (_PACKS_PER_BATCH * worker_count())))
+    rounds = math.ceil(len(packs) / (_PACKS_PER_BATCH * worker_count()))
+    count = min(len(packs), rounds * worker_count())  # batches of one size, so that the threads end together
     batches = [packs[len(packs) * index // count : len(packs) * (index + 1) // count] for index in range(count)]
     heard: list[list[Span]] = []
     threads = ThreadPoolExecutor(worker_count())
@@ -108,7 +110,8 @@ def _starts(packs: Sequence[Sequence[np.ndarray]]) -> np.ndarray:
 
 
 def _joined(packs: Sequence[Sequence[np.ndarray]]) -> np.ndarray:
-    samples, clips = np.zeros(len(packs) * _PACK, np.float32), [clip for pack in packs for clip in pack]
+    samples = np.zeros(len(packs) * _PACK, np.float32)
+    clips = [clip for pack in packs for clip in pack]
     for start, clip in zip(_starts(packs), clips, strict=True):
         samples[start : start + len(clip)] = clip
     return samples * np.float32(gain_to_level(clips, _LEVEL_DBFS))

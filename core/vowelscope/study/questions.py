@@ -38,7 +38,7 @@ def time_frequency(
     scorer = _scorer(study, record, n, model)
     (clip,) = study.clips(record, [scorer.analysis.utterances["turn"].iloc[utterance]])
     attribution = scorer.time_frequency(n, utterance, decode(clip))
-    return attribution, band_centres_hz(scorer.bundle.vowel.filter_bank)
+    return attribution, band_centres_hz()
 
 
 def what_if(
