@@ -25,6 +25,7 @@ from vowelscope.study.store import Record
 
 Files = tuple[Path, Path]
 MANY_VISITS = 50
+FORMAT_1 = Path(__file__).parents[1] / "tests" / "data" / "format_1" / "study"
 
 
 def interview(folder: Path, name: str = "901") -> Files:
@@ -102,6 +103,27 @@ def _visits(originals: list[Record], rng: np.random.Generator) -> Iterator[tuple
             day = (date(2025, 1, 6) + timedelta(weeks=week)).isoformat()
             code = f"person-{number:04}" if number else "many"
             yield original, Labels(first.labels.sex, int(rng.integers(20)), code, day, columns)
+
+
+def format_1_study(folder: Path, recordings: int = 2000) -> Path:
+    """Copies of the tests' seven recordings of half a minute, each with its own length and draw of turns."""
+    shutil.copytree(FORMAT_1, folder)
+    rng = np.random.default_rng(0)
+    with _unguarded(folder) as connection:
+        originals = [row[0] for row in connection.execute("SELECT id FROM recordings")]
+        copies = [(f"copy-{k:04}", originals[k % len(originals)]) for k in range(recordings - len(originals))]
+        clips = [row[0] for row in connection.execute("SELECT audio FROM clips")]
+        _copy_rows(connection, ("recordings", "tables", "clips"), copies)
+        for name, _ in copies:
+            connection.execute(
+                """UPDATE recordings SET fingerprint = id, labels = json_set(labels, '$.person', id, '$.phq', :phq),
+                details = json_set(details, '$.duration_s', :s), overview = json_set(overview, '$.duration_s', :s)
+                WHERE id = :name""",
+                {"name": name, "phq": int(rng.integers(20)), "s": rng.uniform(35, 90)},
+            )
+            shuffled = [(clips[index], name, turn) for turn, index in enumerate(rng.choice(len(clips), 10))]
+            connection.executemany("UPDATE clips SET audio = ? WHERE recording = ? AND turn = ?", shuffled)
+    return folder
 
 
 @contextmanager
