@@ -21,6 +21,7 @@ from vowelscope.stats.intervals import FEWEST_TO_RESAMPLE, auc_interval, interva
 from vowelscope.stats.metrics import auc, concordance, mean_absolute_error
 from vowelscope.study.copies import refuse_shared_sound
 from vowelscope.study.store import Study
+from vowelscope.training.assessment import people_per_class
 from vowelscope.training.linear import predict_groups, predict_score
 
 type Interval = tuple[float, float]
@@ -248,7 +249,7 @@ def _reference(settings: Comparison, ran: Sequence[str]) -> str | None:
 def _head_count(people: pd.DataFrame, target: Target) -> list[int]:
     if not target.classes:
         return [people["person"].nunique()]
-    return [people["person"][people["label"] == label].nunique() for label in (0, 1)]
+    return people_per_class(people)
 
 
 def _assessed(

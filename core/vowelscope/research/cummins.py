@@ -16,6 +16,7 @@ from vowelscope.study import features
 from vowelscope.study.copies import refuse_shared_sound
 from vowelscope.study.store import Study
 from vowelscope.study.store.frames import FORMANT_TERMS
+from vowelscope.training.assessment import people_per_class
 from vowelscope.training.formant_classifiers import FORMANTS, SystemScore, compare_systems
 
 _FEWEST_PEOPLE_PER_CLASS = 4
@@ -88,8 +89,7 @@ def cummins(study: Study, *, target: str = "depression", seed: int = 0, progress
 
 
 def _require_people(sample: Sample, target: Target) -> None:
-    for label, group in enumerate(target.classes):
-        count = sample.rows["person"][sample.rows["label"] == label].nunique()
+    for group, count in zip(target.classes, people_per_class(sample.rows), strict=True):
         if count < _FEWEST_PEOPLE_PER_CLASS:
             raise VowelscopeError(
                 f"This needs audio and the sex of {_FEWEST_PEOPLE_PER_CLASS} people or more in each class, and "

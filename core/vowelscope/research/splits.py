@@ -9,6 +9,7 @@ from vowelscope.common.errors import VowelscopeError
 from vowelscope.networks.roster import NEVER_HELD_OUT
 from vowelscope.research.columns import column_named, column_names, column_text
 from vowelscope.research.sample import Sample, Target
+from vowelscope.training.assessment import people_per_class
 from vowelscope.training.linear import person_folds
 
 FEWEST_PEOPLE_PER_CLASS = 3
@@ -77,8 +78,7 @@ def _require_people(sample: Sample, target: Target) -> None:
             f"This takes {_FEWEST_PEOPLE_FOR_A_SCORE} people with a value of {target.name}, and the study has "
             f"{sample.people}; label more recordings."
         )
-    for label, group in enumerate(target.classes):
-        count = sample.rows["person"][sample.rows["label"] == label].nunique()
+    for group, count in zip(target.classes, people_per_class(sample.rows), strict=False):  # a score has none
         if count < FEWEST_PEOPLE_PER_CLASS:
             raise VowelscopeError(
                 f"The study has fewer than {FEWEST_PEOPLE_PER_CLASS} people in the class “{group}”; "

@@ -15,7 +15,7 @@ from vowelscope.common.sex import SEXES, Sex
 from vowelscope.networks.evidence import Difference, Discrimination, Report, SeedResult, SizeComparison
 from vowelscope.stats.intervals import FEWEST_TO_RESAMPLE, RESAMPLES, auc_interval, interval, person_weights
 from vowelscope.stats.metrics import auc, f1, macro_f1
-from vowelscope.training.confounds import check_confounds
+from vowelscope.training.confounds import ConfoundCheck
 
 FEWEST_PER_CLASS = 30
 FEWEST_PER_CLASS_AND_SEX = 10
@@ -37,9 +37,12 @@ def assess_sizes(
 ) -> SizeComparison:
     """`scores` are (recordings, seeds) for each window size, and NaN where a recording is too short."""
 
+    checks: dict[bytes, ConfoundCheck] = {}  # the sizes mostly share their people
+
     def report_on(rows: np.ndarray, n: int) -> Report:
-        own_columns = None if columns is None else columns[rows]
-        return assess(people[rows], scores[n][rows], columns=own_columns, within_sex=within_sex, seed=seed)
+        if columns is not None and rows.tobytes() not in checks:
+            checks[rows.tobytes()] = ConfoundCheck(people[rows], columns[rows], seed=seed)
+        return _report(people[rows], scores[n][rows], checks.get(rows.tobytes()), within_sex=within_sex, seed=seed)
 
     scored = {n: np.isfinite(by_seed).all(1) for n, by_seed in scores.items()}
     usable = [n for n in scores if people["label"][scored[n]].nunique() == 2]
@@ -64,6 +67,13 @@ def assess(
     seed: int = 0,
 ) -> Report:
     """`by_seed` is (recordings, seeds). The score is their mean."""
+    check = None if columns is None else ConfoundCheck(people, columns, seed=seed)
+    return _report(people, by_seed, check, within_sex=within_sex, seed=seed)
+
+
+def _report(
+    people: pd.DataFrame, by_seed: np.ndarray, check: ConfoundCheck | None, *, within_sex: bool, seed: int
+) -> Report:
     truth = people["label"].to_numpy() == 1
     scores = by_seed.mean(1)
     predicted = scores > THRESHOLD
@@ -79,7 +89,7 @@ def assess(
 
     sites = people.groupby("site").indices if "site" in people else {}
     by_site = {str(site): _discrimination(people.iloc[at], scores[at], resampled[:, at]) for site, at in sites.items()}
-    confounds = [] if columns is None else check_confounds(people, scores, columns, seed=seed)
+    confounds = check.of(scores) if check else []
     holds_within_rivals = all(confound.holds for confound in confounds if confound.rivals)
 
     women = (people["sex"] == "female").to_numpy()
