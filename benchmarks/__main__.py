@@ -4,11 +4,12 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import pages, pipeline, training
+from benchmarks import pages, pipeline, studies, training
 
 BENCHMARKS = (
     pipeline.analysis, pipeline.batch, training.cross_validation, pipeline.commands,
     pages.cold_start, pages.clicks, pages.large_study, pages.visitors,
+    studies.reading, studies.editing, studies.migrating,
 )  # fmt: skip
 
 if __name__ == "__main__":

@@ -33,8 +33,8 @@ def read_speech(sex: Sex | None, *, rates_from_words: bool) -> Reference:
 
 
 def study_group(group: pd.DataFrame, person: str, sex: Sex | None, name: str, *, rates_from_words: bool) -> Reference:
-    """The other people of that sex in some rows of `cohort.speakers`."""
-    peers = group[(group["sex"] == sex) & (group["person"] != person)].copy()
+    """The other people of that sex in some rows of `cohort.speakers`, without what is held."""
+    peers = group[(group["sex"] == sex) & (group["person"] != person) & ~group["held"]].copy()
     peers.loc[peers["rates_from_words"] != rates_from_words, list(RATE_MEASURES)] = float("nan")
     return Reference(f"{_plural(sex)} in {name}", ranges_of(peers))
 

@@ -16,8 +16,8 @@ from vowelscope.research.results import Design
 from vowelscope.research.sample import Sample
 from vowelscope.research.splits import with_folds
 from vowelscope.study.copies import refuse_shared_sound
-from vowelscope.study.features import whisper_utterances
-from vowelscope.study.rescoring import heard_by, identity_of
+from vowelscope.study.features import whisper_utterances, with_embeddings
+from vowelscope.study.rescoring import identity_of
 from vowelscope.study.store import Study
 from vowelscope.training.cross_validation import Plan
 from vowelscope.training.examples import Example, shuffled_by_person
@@ -78,8 +78,7 @@ def examples_for(study: Study, sample: Sample, bundle: Bundle, progress: Progres
     examples: list[Example] = []
     for example in _bare_examples(study, sample):
         progress("Reading the embeddings", len(examples) / len(sample.rows))
-        record = study.record(example.id)
-        analysis = heard_by(study, record, study.load(record), bundle)
+        analysis = with_embeddings(study, example.id, bundle)
         saliency = analysis.utterances["saliency"].to_numpy()
         examples.append(
             replace(example, embeddings=analysis.embeddings[analysis.kept], saliency=saliency[analysis.kept])
@@ -96,7 +95,9 @@ def whisper_examples(study: Study, sample: Sample, progress: Progress) -> list[E
 def _bare_examples(study: Study, sample: Sample) -> list[Example]:
     """As yet without embeddings."""
     refuse_shared_sound(study, sample.rows["key"])
-    records = [study.record(recording) for recording in sample.rows.index]
+    with study.reading():
+        records = [study.record(recording) for recording in sample.rows.index]
+        identities = {record.key: identity_of(study, record) for record in records}
     sites = sample.rows.get("site", {})
     return [
         Example(
@@ -107,7 +108,7 @@ def _bare_examples(study: Study, sample: Sample) -> list[Example]:
             embeddings=np.empty(0),
             saliency=np.empty(0),
             split=record.labels.columns.get("split"),
-            identity=identity_of(study, record),
+            identity=identities[record.key],
             site=sites.get(record.id),
         )
         for record in records

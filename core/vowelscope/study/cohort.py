@@ -136,4 +136,7 @@ def window_moments(study: Study, model: str | None = None) -> pd.DataFrame:
 
 
 def window_sample(study: Study, model: str | None = None) -> pd.DataFrame:
-    return study.analyses.digests("window_sample", digest.SAMPLE_COLUMNS, model).astype({"n": int, "first": int})
+    """Without the recordings that are held, as the correlations that it illustrates are."""
+    table = study.analyses.digests("window_sample", digest.SAMPLE_COLUMNS, model).astype({"n": int, "first": int})
+    held = speakers(study, model).query("held").index if len(table) else []
+    return table[~table["id"].isin(held)]

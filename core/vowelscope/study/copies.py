@@ -80,7 +80,8 @@ def _sound_of(study: Study, record: Record) -> Fingerprint | None:
     """Format 1 kept no fingerprint, so there the stored turns are laid out in silence."""
     if record.provenance.sound:
         return record.provenance.sound
-    analysis = study.load(record)
+    with study.reading():
+        analysis = study.analyses.load_part(study.record(record), ["turns"])
     if not analysis.has_audio:
         return None
     samples = np.zeros(round(analysis.duration_s * RATE), np.float32)

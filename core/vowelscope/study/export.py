@@ -16,6 +16,7 @@ from vowelscope.study.store import Study
 TABLES = ("speakers", "utterances", "windows", "vowels", "words", "segments")
 RESULT_TABLES = {"folds": folds_of, "predictions": predictions_of}
 EXPORTS = (*TABLES, "utterance-embeddings", *FEATURE_SETS, *RESULT_TABLES)
+_READ_FROM = {"utterance-embeddings": "embeddings", "utterances": "contributions"}
 _FORMULA_START = r"^(?=\s*[=+\-@\t\r])"
 
 
@@ -50,14 +51,17 @@ def table_pieces(
     if name == "speakers":
         yield _speakers(speakers)
     elif name in FEATURE_SETS:
-        yield _features(study, speakers, name, progress)
+        # These tables name the person and go straight into models, so what is held has to be asked for by its id.
+        yield _features(study, speakers if ids else speakers[~speakers["held"]], name, progress)
     elif name in RESULT_TABLES:
         table = RESULT_TABLES[name](study, result)
         yield table[table["id"].isin(speakers.index)]
     else:
         sizes = [int(column.removeprefix("score_")) for column in speakers.filter(regex="^score_")]
         for recording in speakers.index:
-            yield _of_recording(study.load(recording), name, sizes)
+            with study.reading():
+                analysis = study.analyses.load_part(study.analysed(recording), [_READ_FROM.get(name, name)])
+            yield _of_recording(analysis, name, sizes)
 
 
 def to_csv(table: pd.DataFrame, *, header: bool = True) -> str:

@@ -6,11 +6,14 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pandas as pd
 
+from vowelscope.analysis.result import Analysis
 from vowelscope.audio.samples import RATE, decode
 from vowelscope.common.errors import NoWordsError
 from vowelscope.common.progress import Progress, silent
 from vowelscope.common.workers import worker_count
+from vowelscope.networks.bundle import Bundle, load_bundle
 from vowelscope.study import cohort
+from vowelscope.study.rescoring import heard_by
 from vowelscope.study.store import Study
 from vowelscope.study.store.frames import CACHE
 
@@ -29,7 +32,8 @@ def formants(study: Study, ids: Sequence[str], progress: Progress = silent) -> p
 
 def covarep(study: Study, ids: Sequence[str], progress: Progress = silent) -> pd.DataFrame:
     """Of the recordings that came with a COVAREP file."""
-    return _stacked({recording: study.frames.get(study.record(recording), "covarep") for recording in ids})
+    with study.reading():
+        return _stacked({recording: study.frames.get(study.record(recording), "covarep") for recording in ids})
 
 
 def egemaps(study: Study, ids: Sequence[str], progress: Progress = silent) -> pd.DataFrame:
@@ -62,17 +66,21 @@ def whisper_utterances(study: Study, ids: Sequence[str], progress: Progress = si
 
 def embeddings(study: Study, ids: Sequence[str], progress: Progress = silent) -> pd.DataFrame:
     """The mean over the utterances of the vowel CNN's embedding."""
-    from vowelscope.networks.bundle import load_bundle
-    from vowelscope.study.rescoring import heard_by
-
     bundle = load_bundle(None)
     rows = {}
     for index, recording in enumerate(ids):
         progress("Reading the embeddings", index / len(ids))
-        record = study.record(recording)
-        analysis = heard_by(study, record, study.load(record), bundle)
+        analysis = with_embeddings(study, recording, bundle)
         rows[recording] = numbered("embedding", analysis.embeddings[analysis.kept].mean(0))
     return _stacked(rows)
+
+
+def with_embeddings(study: Study, recording: str, bundle: Bundle) -> Analysis:
+    """Its utterances, with embeddings that this model can read. Its other tables may be empty."""
+    with study.reading():
+        record = study.analysed(recording)
+        analysis = study.analyses.load_part(record, ["embeddings"])
+    return analysis if bundle.reads(analysis.encoder) else heard_by(study, record, study.load(record), bundle)
 
 
 FEATURE_SETS: dict[str, FeatureSet] = {

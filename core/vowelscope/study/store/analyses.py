@@ -5,7 +5,7 @@ a second model can be prepared beside the study's own, and then take its place i
 """
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, get_type_hints
 
@@ -15,6 +15,7 @@ import pandas as pd
 
 from vowelscope.analysis.result import Analysis, Scoring, UtteranceKey
 from vowelscope.measures.definitions import DEFINITIONS
+from vowelscope.measures.evidence import Measure
 from vowelscope.networks.catalogue import BUNDLED, PLANTED
 from vowelscope.study.store import digest
 from vowelscope.study.store.annotations import Annotation, Annotations
@@ -27,6 +28,7 @@ _TYPES = get_type_hints(Analysis)
 _HEARD_TABLES = ("utterances", "segments")
 _SCORED_TABLES = ("windows", "contributions")
 _SPEECH_TABLES = [name for name, kind in _TYPES.items() if kind is pd.DataFrame and name not in _HEARD_TABLES]
+_ALL_TABLES = (*_SPEECH_TABLES, *_HEARD_TABLES, *_SCORED_TABLES, "embeddings")
 _KEPT_ELSEWHERE = ("id", "sex", "provenance", "embeddings", "encoder", "scorings", "clips")
 _DETAILS = [name for name, kind in _TYPES.items() if kind is not pd.DataFrame and name not in _KEPT_ELSEWHERE]
 
@@ -38,26 +40,34 @@ class Analyses:
         self._annotations = Annotations(database)
 
     def load(self, record: Record) -> Analysis:
+        analysis = self.load_part(record, _ALL_TABLES)
+        return analysis if analysis.measures.keys() == DEFINITIONS.keys() else analysis.measured()
+
+    def load_part(self, record: Record, tables: Collection[str]) -> Analysis:
+        """For work on a whole study: its utterances and these tables alone. The others are empty, so never `put` it."""
+
+        def read(names: Sequence[str], owner: str | None = None) -> dict[str, Any]:
+            return self._tables(record, [name for name in names if name in (*tables, "utterances")], owner)
+
         with self._database.transaction():
             (row,) = self._database.rows("SELECT model, details FROM analyses WHERE recording = ?", record.key)
             scorings = self.scorings(record)
             shown = dict.fromkeys(name for name in (row["model"], *BUNDLED, PLANTED) if name in scorings)
             encoder = scorings[row["model"]].encoder
-            tables = self._tables(record, _SPEECH_TABLES) | self._tables(record, _HEARD_TABLES, encoder)
-            embeddings = self._tables(record, ["embeddings"], encoder)["embeddings"]["value"].to_numpy()
+            frames = read(_SPEECH_TABLES) | read([*_HEARD_TABLES, "embeddings"], encoder)
+            embeddings = frames.pop("embeddings")["value"].to_numpy() if "embeddings" in tables else np.empty(0)
             stored = json.loads(row["details"])
             analysis = Analysis(
                 id=record.id,
                 sex=record.labels.sex,
                 provenance=record.provenance,
                 encoder=encoder,
-                embeddings=embeddings.reshape(len(tables["utterances"]), -1).copy(),
-                scorings=[replace(scorings[name], **self._tables(record, _SCORED_TABLES, name)) for name in shown],
-                **tables,
+                embeddings=embeddings.reshape(len(frames["utterances"]), -1).copy(),
+                scorings=[replace(scorings[name], **read(_SCORED_TABLES, name)) for name in shown],
+                **frames,
                 **{name: msgspec.convert(stored[name], _TYPES[name]) for name in _DETAILS if name in stored},
             )
-            analysis = annotated(analysis, self._annotations.of(record))
-        return analysis if analysis.measures.keys() == DEFINITIONS.keys() else analysis.measured()
+            return annotated(analysis, self._annotations.of(record))
 
     def scorings(self, record: Record) -> dict[str, Scoring]:
         """By name, without their tables. A prepared model's is among them."""
@@ -79,6 +89,15 @@ class Analyses:
             self.prepare(record, analysis)
             if analysis.clips:
                 self._frames.put_clips(record, analysis.clips)
+
+    def put_measures(self, record: Record, measures: Mapping[str, Measure]) -> None:
+        """In place of its measures, and of nothing else."""
+        text = _as_text(measures)
+        self._database.run(
+            """UPDATE analyses SET overview = json_set(overview, '$.measures', json(?)),
+            details = json_set(details, '$.measures', json(?)) WHERE recording = ?""",
+            *(text, text, record.key),
+        )
 
     def prepare(self, record: Record, analysis: Analysis) -> None:
         """Stores what its encoder and its models gave, beside what is there."""
