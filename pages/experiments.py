@@ -5,29 +5,39 @@ from vowelscope.dashboard.experiment_form import choose_model, start_experiment
 from vowelscope.dashboard.formant_panel import show_formant_terms
 from vowelscope.dashboard.mistakes_panel import show_mistakes
 from vowelscope.dashboard.page import open_page, require_recordings
-from vowelscope.dashboard.widgets import show_table, takeaway
+from vowelscope.dashboard.widgets import show_chart, show_table, takeaway
 from vowelscope.dashboard.write_up_panel import show_write_up
 from vowelscope.networks.catalogue import bundled_card
 from vowelscope.research.results import staleness
 from vowelscope.study.store import Study
+from vowelscope.views.evaluation import alternatives_chart
+from vowelscope.views.glossary import explain
 from vowelscope.views.readings import read_result, title_of
 
 workspace = open_page("Experiments", "Which model and features work on my labelled study?", shows_speakers=False)
 
 if workspace.study.read_only or workspace.visitor:
-    st.info(
-        "Experiments run on a labelled study of your own, on your machine. "
-        "Here is what we tried on 142 real DAIC-WOZ participants."
+    st.markdown(
+        "On a labelled study of your own, this page compares simple baselines with the networks, trains a model, "
+        "and checks it for confounds. Here is what was tried on DAIC-WOZ's real interviews."
     )
-    sentence, table = read_result("alternatives", bundled_card().evaluation)
+    evaluation = bundled_card().evaluation
+    sentence, table = read_result("alternatives", evaluation)
     takeaway(sentence)
-    show_table(table, "alternatives")
+    show_chart(alternatives_chart(evaluation), "alternatives")
+    st.caption(
+        "AUC is how often a depressed person outscores one who is not; a 95% interval that crosses 0.5 may be chance. "
+        "Networks are drawn at their largest window size.",
+        help=explain(*table["Candidate"]),
+    )
+    with st.expander("As a table"):
+        show_table(table, "alternatives")
     st.stop()
 
 require_recordings(workspace)
 with st.container(border=True):
     start_experiment(workspace)
-with st.container(border=True):
+with st.expander("Change the study's model"):
     choose_model(workspace)
 
 results = {result["number"]: result for result in workspace.cached(Study.experiments)}

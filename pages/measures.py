@@ -5,7 +5,7 @@ from vowelscope.dashboard import view_state
 from vowelscope.dashboard.listening import show_excerpt
 from vowelscope.dashboard.page import open_page, require_recordings
 from vowelscope.dashboard.target_choice import choose_target
-from vowelscope.dashboard.widgets import literal, show_chart, show_table, takeaway, user_errors
+from vowelscope.dashboard.widgets import folded, literal, show_chart, show_table, takeaway, user_errors
 from vowelscope.dashboard.write_up_panel import show_write_up
 from vowelscope.measures.definitions import MEASURES
 from vowelscope.research.accounts import who_was_left_out
@@ -25,7 +25,7 @@ if not targets:
 with st.container(horizontal=True, vertical_alignment="bottom"):
     target, groups = choose_target("Label", targets)
     others = [name for name in column_names(workspace.speakers) if name not in (target, "sex")]
-    adjust = st.multiselect("Adjust for sex and", others, placeholder="nothing else", width=360)
+    adjust = st.multiselect("Adjust for sex and", others, placeholder="nothing else", width=280)
 with user_errors(stop=True):
     result, sample = workspace.cached(find_associations, Question(target, tuple(adjust), groups))
 
@@ -45,7 +45,10 @@ def choose_clicked_row() -> None:
 
 if result.rows:
     show_chart(views.forest_chart(result, measure), "forest", on_select=choose_clicked_row, selection_mode="points")
-    legend = "Lines are 95% intervals. Filled marks hold at a false-discovery rate of 5%. Click a row to see it below."
+    legend = (
+        "Click a row to see it below. Lines are 95% intervals. Filled marks stand out from chance, "
+        "allowing for the number of measures (a false-discovery rate of 5%)."
+    )
     st.caption(literal(joined(legend, *views.about_untested(result.untested, result.rows))))
 
 view_state.bound(st.selectbox, "Measure", "voice_measure", measured, measure, format_func=views.label_of, width=280)
@@ -57,9 +60,12 @@ for point in clicked[:1]:
     show_excerpt(workspace, point["customdata"][0])
 
 if measure in result.missing:
-    with st.expander(literal(f"{views.label_of(measure)}. {about_omissions(result.missing[measure])}")):
-        show_table(who_was_left_out(workspace.study, result.missing[measure]), "without-the-measure")
+    lacking = literal(f"{views.label_of(measure)}. {about_omissions(result.missing[measure])}")
+    if panel := folded(lacking, "lacking"):
+        with panel:
+            show_table(who_was_left_out(workspace.study, result.missing[measure]), "without-the-measure")
 if result.rows:
-    with st.expander("As a table"):
-        show_table(views.association_table(result), "associations")
+    if panel := folded("As a table", "association-table"):
+        with panel:
+            show_table(views.association_table(result), "associations")
     show_write_up(workspace, "associations", as_plain(result), "associations")

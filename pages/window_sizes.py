@@ -10,26 +10,29 @@ from vowelscope.dashboard.write_up_panel import show_write_up
 from vowelscope.networks.catalogue import BUNDLED
 from vowelscope.research.window_sizes import result_of_card, window_size_result
 from vowelscope.views.evaluation import size_timelines
-from vowelscope.views.models import model_title
 
 MOST_NAMES = 40
 FEWEST_PEOPLE = 6  # with fewer, the model's own cross-validation says more
 
-workspace = open_page("Window sizes", "What differs between window sizes, and is it more than noise?")
-model = choose_model(workspace)
+workspace = open_page("Window sizes", "Does it matter how many utterances the model reads at a time?")
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    title = st.container()
+    model = choose_model(workspace)
 offer_scoring(workspace, model)
 
 try:
     result = workspace.cached(window_size_result, model, 0, FEWEST_PEOPLE)
-    heading = f"{model_title(model)}, on this study"
+    heading = "On this study"
     source = "Each score comes from networks that never trained on that person."
 except VowelscopeError as error:
     result = result_of_card(workspace.study.models.card(model))
-    people = "DAIC-WOZ" if model in BUNDLED else "the people of its training"
-    heading = f"{model_title(model)}, on {people}"
-    source = literal(f"These are the model's own figures, cross-validated, since the open study gives none. {error}")
+    people = "DAIC-WOZ's interviews" if model in BUNDLED else "the people of its training"
+    heading = f"On {people}"
+    source = "Its own figures, on people whom it never saw."
+    if not workspace.study.read_only:
+        source += literal(f" Your study gives none yet. {error}")
 
-st.header(heading, anchor=False)
+title.header(heading, anchor=False)
 if result.sizes:
     paper = "The paper's figures are from one network on 35 people." if result.is_of_depression else ""
     st.caption(f"{source} {paper}")
@@ -43,11 +46,13 @@ for n, ids in result.too_short.items():
         st.caption(literal(f"Too short for n = {n}, and so left out of the comparison: {names}"))
 if result.account:
     show_write_up(workspace, "window sizes", as_plain(result), "window-sizes")
-st.page_link("pages/experiments.py", label="Train and add another size", icon=":material/science:")
+if not workspace.study.read_only and not workspace.visitor:
+    st.page_link("pages/experiments.py", label="Train and add another size", icon=":material/science:")
 
 if not workspace.speakers.empty:
-    st.header("One speaker", anchor=False)
-    analysis = workspace.analysis(choose_recording(workspace))
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.header("One speaker", anchor=False)
+        analysis = workspace.analysis(choose_recording(workspace))
     if model not in [scoring.name for scoring in analysis.scorings]:
         st.info("This model has not scored this recording.")
     elif analysis.under(model).windows.empty:

@@ -66,8 +66,7 @@ function highlight(utterance) {
     item.classList.add("selected");
     const list = item.closest(".transcript");
     if (!list) continue;
-    list.querySelector('[tabindex="0"]')?.setAttribute("tabindex", -1);
-    item.tabIndex = 0;
+    makeTabStop(item);
     const above = item.offsetTop - list.scrollTop;
     if (above < 0 || above > list.clientHeight - item.offsetHeight) list.scrollTop = item.offsetTop - list.clientHeight / 3;
   }
@@ -86,6 +85,7 @@ function onKey(event) {
   const step = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 }[event.key];
   const within = event.target.closest(".plot, .transcript");
   if (event.key === "Escape") stop();
+  if (step && event.target.matches(".row")) moveInList(event, step);
   if (!within || !(step || (event.key === "Enter" && within.matches(".plot")))) return;
   event.preventDefault();
   const items = [...within.querySelectorAll("[data-utterance]:not([hidden])")];
@@ -95,11 +95,27 @@ function onKey(event) {
   if (within.matches(".transcript")) next.focus();
 }
 
+// So is a list of people or visits.
+function moveInList(event, step) {
+  const rows = [...event.target.closest(".rows").querySelectorAll(".row:not([hidden])")];
+  const next = rows[rows.indexOf(event.target) + step];
+  if (!next) return;
+  event.preventDefault();
+  makeTabStop(next);
+  next.focus();
+}
+
+function makeTabStop(row) {
+  row.parentElement.querySelector('[tabindex="0"]')?.setAttribute("tabindex", -1);
+  row.tabIndex = 0;
+}
+
 function search(view, words) {
   let found = 0;
-  for (const turn of view.querySelectorAll(".turn")) {
-    turn.hidden = !turn.lastElementChild.textContent.toLowerCase().includes(words.trim().toLowerCase());
-    found += !turn.hidden;
+  for (const item of view.querySelectorAll(".turn, .row")) {
+    const text = (item.matches(".turn") ? item.lastElementChild : item).textContent;
+    item.hidden = !text.toLowerCase().includes(words.trim().toLowerCase());
+    if (!item.hidden && !found++) makeTabStop(item);
   }
   view.querySelector(".nothing").hidden = found > 0;
 }
@@ -135,6 +151,8 @@ export default function ({ data, parentElement, setTriggerValue }) {
   view.onclick = (event) => {
     const item = event.target.closest("[data-turn]");
     if (item) activate(item, data.sound);
+    const row = event.target.closest("[data-open]");
+    if (row) setTriggerValue("opened", row.dataset.open);
   };
   view.onkeydown = onKey;
   view.oninput = (event) => search(view, event.target.value);

@@ -79,7 +79,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
 
   async function start() {
     view.take = { blocks: [], levels: [], rate: RATE };
-    button.disabled = true;
+    button.ariaDisabled = "true"; // not `disabled`, which would take the keyboard's focus away
     try {
       view.close = await openMicrophone(hear);
       button.textContent = "Stop recording";
@@ -87,7 +87,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
     } catch (error) {
       status.value = TROUBLES[error.name] ?? `The microphone could not be opened (${error.name}).`;
     }
-    button.disabled = false;
+    button.ariaDisabled = null;
   }
 
   function release() {
@@ -104,6 +104,6 @@ export default function ({ data, parentElement, setTriggerValue }) {
     setTriggerValue("take", { rate: view.take.rate, pcm: await asBase64(view.take.blocks) });
   }
 
-  button.onclick = () => (view.close ? stop() : start());
+  button.onclick = () => button.ariaDisabled || (view.close ? stop() : start());
   return () => setTimeout(() => view.isConnected || release());
 }

@@ -9,3 +9,16 @@ history.pushState = (state, title, address) => {
   const samePage = new URL(address, location).pathname === location.pathname;
   return samePage ? history.replaceState(state, title, address) : addStep(state, title, address);
 };
+
+// Streamlit reports a refused upload by its status alone, but a failed one by its message: so give it the server's.
+window.XMLHttpRequest = class extends XMLHttpRequest {
+  constructor() {
+    super();
+    this.addEventListener("load", () => {
+      if (![403, 413].includes(this.status) || !this.responseURL.includes("/upload_file/")) return;
+      const fromUs = this.getResponseHeader("Content-Type")?.startsWith("text/plain");
+      const message = fromUs ? this.responseText : "The server refused this file, which may be too large for it.";
+      this.dispatchEvent(new ErrorEvent("error", { message }));
+    });
+  }
+};

@@ -1,5 +1,6 @@
 """The sentence on top of the Visits page, the order of people, and the chart note."""
 
+import datetime
 import re
 from dataclasses import replace
 
@@ -10,8 +11,9 @@ from vowelscope.clinic.people import standing_of
 from vowelscope.clinic.questionnaire import QuestionnaireChange
 from vowelscope.study.store.histories import Event
 from vowelscope.views.chart_note import note_of
+from vowelscope.views.courses import courses_view
 from vowelscope.views.visit_sentences import about_course
-from vowelscope.views.visits import measures_chart, questionnaire_chart
+from vowelscope.views.visits import questionnaire_chart
 
 FASTER = {"speaking_rate": 1.4}
 SLOWER = {"speaking_rate": 0.7}
@@ -52,7 +54,10 @@ def test_someone_who_awaits_a_look_comes_first_and_the_note_says_so():
 def test_the_charts_have_a_date_axis_and_events_stay_text():
     course = series(visit(phq=20), visit(phq=9), visit(FASTER, phq=2), events=[Event("2026-01-20", HOSTILE)])
     figure = questionnaire_chart(course)
-    assert figure.layout.xaxis.type == measures_chart(course, ["speaking_rate"]).layout.xaxis.type == "date"
+    assert figure.layout.xaxis.type == "date"
+    days = [datetime.date.fromisoformat(visit.date).toordinal() for visit in course.visits]
+    places = map(float, re.findall(r'<svg x="([\d.]+)%"', courses_view(course, ["speaking_rate"])))
+    assert list(places) == pytest.approx([6 + 88 * (day - days[0]) / (days[-1] - days[0]) for day in days], abs=0.1)
     assert list(figure.data[1].text) == ["<b>response</b>", "<b>remission</b>"]
     assert "<img" not in str(figure.to_dict())
 

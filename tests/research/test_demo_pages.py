@@ -9,9 +9,10 @@ from vowelscope.common.locations import ROOT
     [
         ("measures", {}, "flat rather than lively goes with slower speaking rate"),
         ("measures", {"target": "phq"}, "Nothing was tested between people, because it takes"),
-        ("vowel_space", {}, "Among 6 women"),
+        ("vowel_space", {}, "Among 6 women and among 6 men, flat"),
         ("vowel_space", {"show": "Speaker in group"}, "of the median area"),
-        ("correlations", {"model": "planted"}, "mean F0 correlate"),
+        ("correlations", {"model": "planted"}, "(mean F0) correlate"),
+        ("correlations", {"voices": "readers"}, "r = 0.50 (0.19 to 0.72); the paper reports 0.40"),
         ("window_sizes", {}, "On 142 people"),
     ],
 )

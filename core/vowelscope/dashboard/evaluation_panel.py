@@ -11,6 +11,7 @@ from vowelscope.research.results import EvaluationResult
 from vowelscope.stats.intervals import FEWEST_TO_RESAMPLE
 from vowelscope.views.baselines import baseline_chart
 from vowelscope.views.evaluation import confusion_chart, curves_chart, metrics_chart
+from vowelscope.views.glossary import explain
 from vowelscope.views.readings import further_readings, read_result
 from vowelscope.views.wording import span
 
@@ -22,19 +23,22 @@ def show_result(kind: str, result: object, name: str) -> None:
     if kind == "evaluation":
         evaluation = as_typed(result, EvaluationResult)
         show_chart(metrics_chart(evaluation.comparable, beside_paper=evaluation.is_of_depression), f"{name}-metrics")
-        show_table(table, name)
+        st.caption(
+            "AUC is how often someone of one group outscores someone of the other: 0.5 is chance, and 1 is perfect. "
+            "Macro F1 judges the split at a score of 0.5, with both groups counting alike."
+        )
         _show_details(evaluation, name)
     else:
         figure = baseline_chart(as_typed(result, Baselines)) if kind == "baselines" else None
         if figure:
             show_chart(figure, f"{name}-baselines")
-        if not table.empty:
+        if kind == "audit" or figure:
+            _fold_table(table, "Every check" if kind == "audit" else "As a table", name)
+        elif not table.empty:
             show_table(table, name)
     for index, further in enumerate(further_readings(kind, result)):
-        st.markdown(literal(further.sentence))
-        if not further.table.empty:
-            with st.expander("As a table"):
-                show_table(further.table, f"{name}-{index + 2}")
+        st.markdown(literal(further.sentence), help=explain(further.sentence))
+        _fold_table(further.table, "As a table", f"{name}-{index + 2}")
 
     values = as_plain(result)
     settings = {name: value for name, value in values.get("settings", {}).items() if value not in (None, [])}
@@ -44,11 +48,26 @@ def show_result(kind: str, result: object, name: str) -> None:
             download("Download the full result", lambda: to_json(values, indent=1), f"{name}.json", type="tertiary")
 
 
+def _fold_table(table: pd.DataFrame, label: str, name: str) -> None:
+    if not table.empty:
+        with st.expander(label):
+            show_table(table, name)
+
+
 def _show_details(result: EvaluationResult, name: str) -> None:
-    details = {"ROC and calibration": _show_curves, "Confusion": _show_confusion, "Paired differences": _show_pairs}
-    chosen = st.segmented_control("Details", list(details), key=f"{name}-details", label_visibility="collapsed")
+    details = {
+        "As a table": _show_metrics,
+        "Differences": _show_pairs,
+        "ROC and calibration": _show_curves,
+        "Right and wrong": _show_confusion,
+    }
+    chosen = st.pills("Details", list(details), key=f"{name}-details", label_visibility="collapsed")
     if chosen:
         details[chosen](result, name)
+
+
+def _show_metrics(result: EvaluationResult, name: str) -> None:
+    show_table(read_result("evaluation", result).table, name)
 
 
 def _show_curves(result: EvaluationResult, name: str) -> None:
@@ -56,7 +75,7 @@ def _show_curves(result: EvaluationResult, name: str) -> None:
     best = max(reports, key=lambda n: reports[n].auc)
     takeaway(
         f"The highest curve is that of n = {best}, with an AUC of {reports[best].auc:.2f}. "
-        "The diagonal is chance in the ROC, and perfect calibration beside it."
+        "On the left, the diagonal is chance; on the right, it is a score that can be read as a probability."
     )
     show_chart(curves_chart(reports), f"{name}-curves")
 

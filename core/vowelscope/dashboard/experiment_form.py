@@ -22,6 +22,7 @@ from vowelscope.research.confounds import checked_columns
 from vowelscope.research.families import FAMILIES
 from vowelscope.research.sample import possible_targets
 from vowelscope.study.switching import use_model
+from vowelscope.views.glossary import explain
 from vowelscope.views.models import model_title
 
 type Settings = dict[str, Any]  # a public function's keywords
@@ -35,12 +36,12 @@ class _Experiment(NamedTuple):
 
 def start_experiment(workspace: Workspace) -> None:
     titles = list(_EXPERIMENTS)
-    title = st.segmented_control("Experiment", titles, default=titles[0], required=True, label_visibility="collapsed")
+    title = st.pills("Experiment", titles, default=titles[0], required=True, label_visibility="collapsed")
     experiment = _EXPERIMENTS[title]
-    st.caption(experiment.description)
+    st.caption(experiment.description, help=explain(experiment.description), width="content")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         settings = experiment.ask(workspace.speakers)
-        settings["seed"] = st.number_input("Seed", 0, 10**6, 0, width=110)
+        settings["seed"] = st.number_input("Seed", 0, 10**6, 0, width=90, help="The same seed repeats a result.")
 
         def work(job: Job) -> None:
             getattr(vowelscope, experiment.function)(workspace.study, progress=job.progress, **settings)
@@ -148,19 +149,25 @@ def _not_confounds(speakers: pd.DataFrame, target: str) -> Settings:
 
 
 _EXPERIMENTS = {
-    "Baselines": _Experiment("baselines", "Every family of features on the same folds, split by person.", _baselines),
-    "Evaluate": _Experiment("evaluate", "Cross-validates a model by person, and checks it for confounds.", _evaluation),
+    "Baselines": _Experiment(
+        "baselines", "Which kind of feature predicts the label? Each is tested on people whom it never saw.", _baselines
+    ),
+    "Evaluate": _Experiment(
+        "evaluate", "Tests a model on people whom it never saw, and checks it for confounds.", _evaluation
+    ),
     "Train a model": _Experiment("train", "Evaluates a model, and keeps it so that it can be the study's.", _training),
     "Audit": _Experiment(
-        "audit", "Tests the study's model against chance, sex, confounds, seeds, window shifts and gain.", _audit
+        "audit", "Does the study's model beat chance, or follow sex, confounds, luck or the volume?", _audit
     ),
     "Perturbation": _Experiment(
-        "compare_perturbation", "Feng & Chaspari's saliency-protected perturbation against p = 0.", _perturbation
+        "compare_perturbation", "Does Feng & Chaspari's blanking of some utterances in training help?", _perturbation
     ),
     "Vowel sampling": _Experiment(
-        "compare_vowel_sampling", "Their vowel-dependent sampling against random oversampling.", _vowel_sampling
+        "compare_vowel_sampling",
+        "Does their way of drawing rare vowels beat repeating them?",
+        _vowel_sampling,
     ),
     "Cummins et al.": _Experiment(
-        "cummins", "Linear SVMs on vowel formants, eGeMAPS and COVAREP, by gender and fused.", _cummins
+        "cummins", "Do vowel formants, for each sex apart, add to eGeMAPS and COVAREP? It uses linear SVMs.", _cummins
     ),
 }

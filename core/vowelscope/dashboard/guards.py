@@ -53,13 +53,22 @@ class UploadBudget:
         length = Request(scope).headers.get("content-length")
         size = Counter({upload["visit"]: int(length) // 2**20 + 1 if length else limits.VISITOR_UPLOAD_MB})
         taken = _held_mb() + self.arriving_mb + size
-        if taken[upload["visit"]] > limits.VISITOR_HELD_MB or taken.total() > limits.DEMO_HELD_MB:
-            return await PlainTextResponse("The demo holds no more files.", 413)(scope, receive, send)
+        if refusal := _too_much(taken[upload["visit"]], taken.total()):
+            return await PlainTextResponse(refusal, 413)(scope, receive, send)
         self.arriving_mb += size
         try:
             await self.app(scope, receive, send)
         finally:
             self.arriving_mb -= size
+
+
+def _too_much(own_mb: int, all_mb: int) -> str | None:
+    """shell.js shows the sentence beside the file."""
+    if own_mb > limits.VISITOR_HELD_MB:
+        return f"The demo holds {limits.VISITOR_HELD_MB} MB of your files; remove some, or install Vowelscope."
+    if all_mb > limits.DEMO_HELD_MB:
+        return "The demo is full of other visitors' files; try again in a few minutes."
+    return None
 
 
 def _held_mb() -> Counter[str]:

@@ -80,7 +80,7 @@ def _heading(step: Step) -> str:
 
 def _ask_for(sitting: _Sitting, step: Step) -> None:
     st.markdown(f"{_heading(step)} · {step.instruction}")
-    st.html(f'<p style="font-size: 1.35rem; line-height: 1.6; max-width: 52rem">{step.text}</p>')
+    st.html(f'<p style="font-size: clamp(1.1rem, 4vw, 1.35rem); line-height: 1.6; max-width: 52rem">{step.text}</p>')
     try:
         key = f"recorder-{sitting.key}-{STEPS.index(step)}"
         samples = recorder(key, enough_s=step.enough_speech_s, longest_s=LONGEST_TAKE_S)

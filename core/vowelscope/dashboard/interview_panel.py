@@ -8,7 +8,7 @@ from vowelscope.dashboard import view_state
 from vowelscope.dashboard.note_panel import show_annotation
 from vowelscope.dashboard.player import recording_sound, show_view
 from vowelscope.dashboard.what_if_panel import ask, show_what_if
-from vowelscope.dashboard.widgets import show_chart, takeaway, user_errors
+from vowelscope.dashboard.widgets import folded, show_chart, takeaway, user_errors
 from vowelscope.dashboard.workspace import Workspace
 from vowelscope.study.store import Record
 from vowelscope.views.contributions import Contributions
@@ -16,6 +16,7 @@ from vowelscope.views.interview import stored_contributions, timeline_view, tran
 from vowelscope.views.sentences import about_interview
 from vowelscope.views.utterance import Attribution, about_attribution, attribution_by_class, utterance_view
 
+_WHAT_IF = "What if they had spoken differently?"
 _METHODS = ("Integrated Gradients", "Occlusion")
 _METHOD_HELP = (
     "**Contribution** is how much an utterance moves the score, compared with an average one. "
@@ -26,10 +27,9 @@ _METHOD_HELP = (
 
 def show_interview(workspace: Workspace, analysis: Analysis, n: int) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        with st.container():
-            st.header("The interview", anchor=False)
-            takeaway(about_interview(analysis, n))
+        st.header("The interview", anchor=False)
         contributions = _choose_contributions(workspace, analysis, n)
+    takeaway(about_interview(analysis, n))
     sound = recording_sound(workspace.study, analysis.id) if analysis.has_audio else None
     show_view(timeline_view(analysis, n, contributions), "timeline", sound=sound)
     st.header("The utterance", anchor=False)
@@ -67,7 +67,8 @@ def _show_utterance(
     attribution = None
     with controls:
         traced = st.toggle("Show what moves the score", disabled=not explainable, width="stretch")
-        show_annotation(workspace.study, record, analysis, index)
+        if not workspace.study.read_only:
+            show_annotation(workspace.study, record, analysis, index)
     if traced and explainable:
         with by_class, user_errors(), st.spinner("Tracing the score through both networks"):
             traces = workspace.cached(ask, "time_frequency", analysis.id, n, index, analysis.scoring.name)
@@ -79,8 +80,8 @@ def _show_utterance(
     if attribution:
         with by_class:
             _show_classes(analysis, index, attribution, contributions)
-    if analysis.has_audio and len(contributions):
-        with st.expander("What if they had spoken differently?"):
+    if analysis.has_audio and len(contributions) and (panel := folded(_WHAT_IF, "what-if-panel")):
+        with panel:
             show_what_if(workspace, record, analysis, n, index)
 
 

@@ -21,7 +21,7 @@ def show_jobs(workspace: Workspace) -> None:
     show_looks(workspace)
 
 
-@st.fragment(run_every=0.7)
+@st.fragment(run_every=0.4)
 def _progress(workspace: Workspace, jobs: list[Job], recordings: int) -> None:
     first_result = len(workspace.study.ids()) != recordings and not any(job.recordings for job in jobs)
     if first_result or not all(job.running for job in jobs):
@@ -67,9 +67,8 @@ def _outcome(workspace: Workspace, job: Job) -> None:
 
 
 def _has_moved_on(job: Job) -> bool:
-    """Whether the user has chosen another recording since the job's result was first shown."""
-    key = f"looked-at-{job.thread.name}"
-    looked_at = view_state.recalled("recording")
-    if not st.session_state.get(key):
-        st.session_state[key] = looked_at
-    return looked_at != st.session_state[key]
+    """Whether the user has chosen another recording or person since the job's result was first shown."""
+    looked_at = (view_state.recalled("recording"), view_state.recalled("person"))
+    at_first = st.session_state.setdefault(f"looked-at-{job.thread.name}", looked_at)
+    is_being_opened = st.session_state.get(f"open-{id(job)}")  # a page may have chosen its default in between
+    return looked_at != at_first and not is_being_opened

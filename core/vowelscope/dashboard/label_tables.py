@@ -14,7 +14,9 @@ from vowelscope.dashboard.workspace import Workspace
 from vowelscope.inputs.files import UserFile
 from vowelscope.inputs.label_reading import LabelReading, column_titles
 from vowelscope.inputs.label_tables.choices import NO_COLUMN, ROLES, SUM_OF_ITEMS, LabelChoices, LabelQuestionError
+from vowelscope.inputs.labels import Labels
 from vowelscope.study.labelling import apply_label_tables, preview_labels
+from vowelscope.study.store import Study
 
 _ROLE_NAMES = {
     "id": "Id",
@@ -33,6 +35,8 @@ _QUESTIONS = {
 _REMARKS_SHOWN = 6
 _NAMES_SHOWN = 12
 _NAMES_IN_FULL = 5000
+
+type _Stored = dict[str, Labels]  # by the recording's key
 
 
 def label_table_upload(workspace: Workspace) -> None:
@@ -60,16 +64,24 @@ def label_table_upload(workspace: Workspace) -> None:
             reading = None
             show_problem(problem, key)
         column_choices(tables, reading, key)
-        apply = partial(_apply, workspace, tables, choices)
+        apply = partial(_apply, workspace, tables, choices, _stored_labels(workspace.study))
         action_button(
             "Apply the labels", f"apply-{key}", apply, type="primary", disabled=not (reading and reading.labels)
         )
 
 
-def _apply(workspace: Workspace, tables: Sequence[UserFile], choices: LabelChoices) -> str:
+def _apply(workspace: Workspace, tables: Sequence[UserFile], choices: LabelChoices, seen: _Stored) -> str:
+    """`seen` is what the study held when the table was shown. Recordings that arrived since are labelled too."""
+    stored = _stored_labels(workspace.study)
+    if any(stored.get(key, labels) != labels for key, labels in seen.items()):
+        raise VowelscopeError("Labels have changed since this table was shown; look it over, and apply it again.")
     count = apply_label_tables(workspace.study, tables, choices)
     st.session_state["labels-round"] = st.session_state.get("labels-round", 0) + 1
     return "Labelled 1 recording." if count == 1 else f"Labelled {count:,} recordings."
+
+
+def _stored_labels(study: Study) -> _Stored:
+    return {record.key: record.labels for record in study.register.all()}
 
 
 def remembered[Value](slot: str, inputs: object, compute: Callable[[], Value]) -> Value:

@@ -6,13 +6,13 @@ from typing import Any
 import streamlit as st
 
 from vowelscope.dashboard import view_state
-from vowelscope.dashboard.widgets import download, literal
+from vowelscope.dashboard.player import show_view
+from vowelscope.dashboard.widgets import download
 from vowelscope.dashboard.workspace import Workspace
 from vowelscope.study.export import to_csv
 from vowelscope.study.predictions import folds_of, predictions_of
+from vowelscope.views.lists import recordings_view
 from vowelscope.views.mistakes import best_system, mistake_table
-
-_WIDTHS = [3, 2, 2, 3, 2]
 
 
 def show_mistakes(workspace: Workspace, result: Mapping[str, Any]) -> None:
@@ -36,14 +36,7 @@ def show_mistakes(workspace: Workspace, result: Mapping[str, Any]) -> None:
         st.caption("Nobody lies on the wrong side of anyone in the other group.")
         return
     keys = workspace.speakers["key"]
-    with st.container(border=True, gap=None):
-        for column, title in zip(st.columns(_WIDTHS), table.columns, strict=False):
-            column.caption(title)
-        for cells in table[table["Recording"].isin(keys.index)].itertuples(index=False):
-            *columns, last = st.columns(_WIDTHS, vertical_alignment="center")
-            for column, cell in zip(columns, cells, strict=True):
-                column.markdown(literal(cell))
-            recording = cells[0]
-            if last.button("Open the explanation", key=f"wrong-{keys[recording]}", type="tertiary"):
-                view_state.open_explanation(recording, recording_key=keys[recording])
+    if opened := show_view(recordings_view(table[table["Recording"].isin(keys.index)], keys), "mistakes"):
+        for recording in keys.index[keys == opened]:
+            view_state.open_explanation(recording, recording_key=opened)
     st.caption("Listen for a wrong label, another voice or a poor recording. The explanation uses the study's model.")

@@ -1,5 +1,7 @@
 """Whose scores a page shows: the study's own model's, unless the URL names another."""
 
+from typing import Any
+
 import streamlit as st
 
 from vowelscope.dashboard import view_state
@@ -28,9 +30,8 @@ def choose_model(workspace: Workspace) -> str:
         view_state.remember(model=None if clicked == own else clicked)
 
     st.session_state[_WIDGET] = name
-    st.segmented_control(
-        "Model", names, key=_WIDGET, format_func=model_title, required=True, on_change=chosen, help=ABOUT_MODELS
-    )
+    look: dict[str, Any] = {"format_func": model_title, "help": ABOUT_MODELS, "size": "large", "wrap": True}
+    st.segmented_control("Model", names, key=_WIDGET, required=True, on_change=chosen, **look)
     return name
 
 

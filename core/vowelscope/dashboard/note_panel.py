@@ -1,7 +1,5 @@
 """One utterance's note, and leaving it out."""
 
-from typing import Any
-
 import streamlit as st
 
 from vowelscope.analysis.result import Analysis
@@ -17,7 +15,6 @@ def show_annotation(study: Study, record: Record, analysis: Analysis, index: int
     excluded = bool(analysis.utterances["excluded"].iloc[index])
     target = f"{record.key}-{utterance}"
     field = f"note-{target}-{note}"  # it starts afresh when the stored note changes
-    locked: dict[str, Any] = {"disabled": True, "help": "The demo is read-only."} if study.read_only else {}
 
     def save_note() -> str:
         typed = st.session_state[field]
@@ -31,14 +28,12 @@ def show_annotation(study: Study, record: Record, analysis: Analysis, index: int
         annotate(study, record, utterance, excluded=not excluded)
 
     with (
-        st.popover(
-            "Edit the note" if note else "Add a note", icon=":material/edit_note:", key=f"open-{target}", **locked
-        ),
+        st.popover("Edit the note" if note else "Add a note", icon=":material/edit_note:", key=f"open-{target}"),
         st.form(f"form-{target}", border=False),
     ):
         st.text_area("Note", note, max_chars=2000, width=360, key=field)
         action_button("Save the note", f"save-{target}", save_note, in_form=True)
     if excluded:
-        action_button("Include again", f"include-{target}", switch_exclusion, icon=":material/undo:", **locked)
+        action_button("Include again", f"include-{target}", switch_exclusion, icon=":material/undo:")
     else:
-        action_button("Exclude", f"exclude-{target}", switch_exclusion, icon=":material/block:", **locked)
+        action_button("Exclude", f"exclude-{target}", switch_exclusion, icon=":material/block:")

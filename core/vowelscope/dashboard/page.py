@@ -13,17 +13,15 @@ from vowelscope.dashboard.visitors import visitor_workspace
 from vowelscope.dashboard.widgets import user_errors
 from vowelscope.dashboard.workspace import Workspace, shared_workspace
 from vowelscope.study.store import Study
+from vowelscope.views.markup import VIEWS
 from vowelscope.views.sentences import SYNTHETIC
 
-_STYLE = """<style>
-[data-testid="stMainBlockContainer"] { max-width: 1380px; padding: 4.2rem 2.5rem 4rem; }
-h1 { padding: 0 !important; }
-</style>"""
+_SYNTHETIC = "The demo's speakers are synthetic, and their PHQ scores made up."
 
 
 def open_page(title: str, question: str, *, shows_speakers: bool = True) -> Workspace:
     st.session_state[HAS_RUN] = True
-    st.html(_STYLE)
+    st.html(VIEWS / "page.css")
     hosting = Hosting.from_environment()
     require_access(hosting)
     own = own_workspace()
@@ -36,7 +34,10 @@ def open_page(title: str, question: str, *, shows_speakers: bool = True) -> Work
         look = {"format_func": names.get, "required": True, "label_visibility": "collapsed"}
         chosen = view_state.bound(st.segmented_control, "Study", "study", list(names), default, **look)
     workspace = own if chosen == "own" else shared_workspace(DEMO_STUDY)
-    st.caption(f"{question} {SYNTHETIC if shows_speakers and workspace.study.read_only else ''}")
+    if shows_speakers and workspace.study.read_only:
+        st.caption(f"{question} {_SYNTHETIC}", help=SYNTHETIC, width="content")
+    else:
+        st.caption(question)
     with st.container():
         show_outcome()
         show_jobs(own)
@@ -66,5 +67,6 @@ def choose_recording(workspace: Workspace, *, among: list[str] | None = None) ->
 
 
 def choose_size(sizes: list[int], default: int) -> int:
-    explanation = "The model reads this many utterances at a time."
-    return view_state.bound(st.segmented_control, "Window size", "n", sizes, default, required=True, help=explanation)
+    explanation = "The model reads this many utterances (stretches of speech between pauses) at a time. It is called n."
+    look = {"required": True, "help": explanation, "size": "large"}
+    return view_state.bound(st.segmented_control, "Window size", "n", sizes, default, **look)

@@ -32,7 +32,7 @@ def choose_reference(workspace: Workspace, analysis: Analysis) -> Reference:
     chosen = _READERS
     if len(names) > 1:
         chosen = view_state.bound(
-            st.selectbox, "Compare with", "compare", names, _READERS, format_func=str.capitalize, width=190
+            st.selectbox, "Compare with", "compare", names, _READERS, format_func=str.capitalize, width=180
         )
     if chosen == _READERS:
         return read_speech(analysis.sex, rates_from_words=analysis.rates_from_words)
@@ -48,7 +48,10 @@ def downloads(workspace: Workspace, analysis: Analysis, n: int, reference: Refer
         return report(workspace.study, analysis.id, n=n, reference=reference, model=analysis.scoring.name)
 
     download("Report", report, f"{analysis.id}-report.html")
-    with st.popover("Tables"):
+    menu = st.popover("Tables", key="tables-menu", on_change="rerun")
+    if not menu.open:
+        return
+    with menu:
         if analysis.scoring.name != workspace.study.models.chosen:
             st.caption(f"These hold the scores of the study's own model: {model_title(workspace.study.models.chosen)}.")
         for name in ("utterances", "windows", "vowels", "words", "segments"):

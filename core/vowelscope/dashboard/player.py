@@ -21,8 +21,8 @@ def show_view(
     sound: Sound | None = None,
     selected: int | None = None,
     on_choice: Callable[[int], None] | None = None,
-) -> None:
-    """Clips come from `sound`, or else from the page's.
+) -> str | None:
+    """Gives the key of a list's row, in the one run after a click on it. Clips come from `sound`, or else the page's.
 
     The view that has `on_choice` hears of clicks in all of them.
     """
@@ -33,7 +33,7 @@ def show_view(
 
     component = st.components.v2.component("view", html='<div class="view"></div>', css=stylesheet(), js=_script())
     data = {"html": html, "sound": sound, "selected": selected}
-    component(data=data, key=key, on_chosen_change=chosen)
+    return component(data=data, key=key, on_chosen_change=chosen, on_opened_change=lambda: None).opened
 
 
 def recording_sound(study: Study, recording: str) -> Sound:

@@ -1,43 +1,57 @@
-"""The study's people and recordings as tables, and what can be done with one."""
+"""The study's people as a list and its recordings as a table, and what can be done with one."""
 
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
-from vowelscope.clinic.people import Standing, standings
+from vowelscope.clinic.people import standings
+from vowelscope.clinic.series import Series
 from vowelscope.dashboard import view_state
 from vowelscope.dashboard.actions import action_button
 from vowelscope.dashboard.label_form import edit_labels
+from vowelscope.dashboard.player import show_view
 from vowelscope.dashboard.widgets import literal
 from vowelscope.dashboard.workspace import Workspace
 from vowelscope.measures.definitions import MEASURES
 from vowelscope.study.cohort import LABEL_PREFIX
-from vowelscope.study.store import Study
-from vowelscope.views.visit_sentences import counted, in_brief
+from vowelscope.study.store import Record, Study
+from vowelscope.views.lists import has_course, people_view
+from vowelscope.views.visit_sentences import counted
 
 _LABELS = {"id": "Recording", "person": "Person", "date": "Date", "sex": "Sex", "phq": "PHQ"}
 _MEASURES = {"pitch_hz": "%.0f Hz", "f0_sd_semitones": "%.1f st", "speaking_rate": "%.1f /s", "pause_s": "%.2f s"}
-_STATUS = ("", "Changed", "May be worse", "Awaits a look")  # by urgency
 
 
-def people_table(workspace: Workspace) -> str | None:
-    """The last recording of the person whose row is ticked."""
-    table = workspace.cached(_people, workspace)
-    columns: dict[str, Any] = {
-        "recording": None,
-        "Status": st.column_config.MultiselectColumn(options=_STATUS[1:], color=["blue", "orange", "violet"]),
-        "PHQ": st.column_config.NumberColumn(help="At the last visit that has one", format="%d"),
-        "Since the baseline": st.column_config.TextColumn(width=620),
-    }
-    row = _ticked_row(table, columns, f"people-{hash(tuple(table['recording']))}")
-    return None if row is None else table["recording"].iloc[row]
+def people_list(workspace: Workspace) -> None:
+    """A click on someone opens their visits, or their recording if they have only one."""
+    people, html = workspace.cached(_people, workspace)
+    series = people.get(show_view(html, "people") or "")
+    if series and has_course(series):
+        _open_visits(workspace.record(series.visits[0].id))
+    elif series:
+        recording = series.held[-1] if series.held else series.visits[0].id
+        view_state.open_explanation(recording)
+
+
+def _people(study: Study, workspace: Workspace) -> tuple[dict[str, Series], str]:
+    """Each person's series by their key, and the list."""
+    speakers = workspace.speakers
+    keys = dict(zip(speakers["person"], speakers["person_key"], strict=True))
+    found = standings(study, speakers)
+    return {keys[standing.series.person]: standing.series for standing in found}, people_view(found, keys)
+
+
+def _open_visits(record: Record) -> None:
+    view_state.remember(person=record.person.code, person_key=record.person.key)
+    st.switch_page("pages/visits.py")
 
 
 def speaker_table(speakers: pd.DataFrame) -> str | None:
     """The recording whose row is ticked."""
     number = st.column_config.NumberColumn
     columns: dict[str, Any] = dict(_LABELS)
+    columns["phq_version"] = number("PHQ version", format="PHQ-%d")
     for name in speakers.filter(regex=f"^{LABEL_PREFIX}").columns:
         columns[name] = name.removeprefix(LABEL_PREFIX).capitalize()
     columns["speech_s"] = number("Speech (s)", format="%.0f")
@@ -73,25 +87,6 @@ def _ticked_row(table: pd.DataFrame, columns: dict[str, Any], key: str) -> int |
     return next(iter(event.selection.rows), None)
 
 
-def _people(study: Study, workspace: Workspace) -> pd.DataFrame:
-    table = pd.DataFrame(map(_person_row, standings(study, workspace.speakers)))
-    return table.drop(columns="PHQ") if table["PHQ"].isna().all() else table
-
-
-def _person_row(standing: Standing) -> dict[str, object]:
-    series = standing.series
-    scores = [visit.phq for visit in series.visits if visit.phq is not None]
-    return {
-        "recording": series.held[-1] if series.held else series.visits[-1].id,
-        "Person": series.person,
-        "Status": [_STATUS[standing.urgency]] if standing.urgency else [],
-        "Visits": len(series.visits),
-        "Last visit": series.last_date,
-        "PHQ": scores[-1] if scores else None,
-        "Since the baseline": in_brief(standing),
-    }
-
-
 def choose_person(workspace: Workspace) -> str:
     """Those with the most visits come first, and the person of the recording that was last looked at is preset."""
     speakers = workspace.speakers
@@ -104,7 +99,7 @@ def choose_person(workspace: Workspace) -> str:
         return f"{person} ({counted(counts[person], 'visit')})"
 
     ordered = {str(person): keys[person] for person in counts}
-    return view_state.bound_to_someone("Person", "person", ordered, str(default), format_func=with_count, width=320)
+    return view_state.bound_to_someone("Person", "person", ordered, str(default), format_func=with_count, width=250)
 
 
 def recording_actions(workspace: Workspace, recording: str) -> None:
@@ -112,8 +107,7 @@ def recording_actions(workspace: Workspace, recording: str) -> None:
     if st.button("Open its explanation", type="primary"):
         view_state.open_explanation(recording)
     if st.button("Open their visits"):
-        view_state.remember(person=record.person.code, person_key=record.person.key)
-        st.switch_page("pages/visits.py")
+        _open_visits(record)
     if workspace.study.read_only:
         return
 

@@ -16,9 +16,7 @@ def show_then_and_now(workspace: Workspace, then: Visit, now: Visit) -> None:
     if not found.pairs:
         return
     st.subheader("Then and now", anchor=False)
-    if found.same_words:
-        st.caption("The same words, at the baseline and at the latest visit.")
-    else:
+    if not found.same_words:
         st.caption("The two visits share no phrase, so each is heard at its own typical pace.")
 
     clips: list[bytes] = []

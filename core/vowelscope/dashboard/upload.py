@@ -25,7 +25,6 @@ from vowelscope.inputs.workbooks import WORKBOOK_SUFFIXES
 from vowelscope.speech.languages import LANGUAGES
 from vowelscope.study.intake import Intake, look_through
 
-_WAYS = ("Files", "Folder")
 _SPEAKERS = {
     "": "The participant; ask me if that is not clear",
     "most": "Whoever speaks most",
@@ -44,13 +43,10 @@ class _Upload(NamedTuple):
         return str(hash(tuple(file.file_id for _, file in [*self.files, *self.tables])))
 
 
-def add_recordings(workspace: Workspace) -> None:
+def add_recordings(workspace: Workspace, *, from_folder: bool) -> None:
     round_ = st.session_state.setdefault("upload-round", 0)  # new keys empty the form
-    way = _WAYS[0]
-    if not workspace.visitor:
-        way = st.segmented_control("Add from", _WAYS, default=way, required=True, label_visibility="collapsed")
-    files = _chosen_files(way, round_, visitor=workspace.visitor)
-    if way == "Folder":
+    files = _chosen_files(round_, from_folder=from_folder, visitor=workspace.visitor)
+    if from_folder:
         labels = Labels()
         tables = st.file_uploader(
             "A table of id, sex, PHQ or group, person and date (optional)",
@@ -96,15 +92,15 @@ def _speaker_and_language() -> tuple[str | None, str | None]:
     return speaker or None, language or None
 
 
-def _chosen_files(way: str, round_: int, *, visitor: bool) -> _Files:
-    if way == "Folder":
+def _chosen_files(round_: int, *, from_folder: bool, visitor: bool) -> _Files:
+    if from_folder:
         label = "A folder of recordings or archives, with transcripts of the same names"
     elif visitor:
         label = "A recording, and its transcript if there is one"
     else:
         label = "Recordings or a zip, with their transcripts and a label table if there are any"
     chosen = st.file_uploader(
-        label, accept_multiple_files="directory" if way == "Folder" else True, key=f"{way}-{round_}"
+        label, accept_multiple_files="directory" if from_folder else True, key=f"files-{from_folder}-{round_}"
     )
     return [(file.name, file) for file in chosen]
 

@@ -64,7 +64,7 @@ def show_what_if(workspace: Workspace, record: Record, analysis: Analysis, n: in
     with st.form("what-if", border=False):
         for (name, slider), column in zip(_SLIDERS.items(), st.columns(2) * 2, strict=True):
             limits = (slider.low, slider.high, slider.unchanged, slider.step)
-            column.slider(slider.label, *limits, slider.format, key=f"what-if-{name}")
+            column.slider(slider.label, *limits, slider.format, key=f"what-if-{name}", persist_state="page")
         counted = "utterance" if len(utterances) == 1 else f"{len(utterances)} utterances"
         label = f"Change the {counted} from here"
         st.form_submit_button(label, key="what-if-ask", type="primary", on_click=put_question, disabled=not utterances)

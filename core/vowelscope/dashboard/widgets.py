@@ -7,14 +7,17 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from vowelscope.common.errors import VowelscopeError
 from vowelscope.study.export import to_csv
+from vowelscope.views.glossary import explain
+from vowelscope.views.tables import table_view
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
-_LETTERS_THAT_FIT = 24
+_MOST_PLAIN_ROWS = 40  # a longer table scrolls, and can be sorted and searched
 _UNUSED_TOOLS = ["select2d", "lasso2d", "zoomIn2d", "zoomOut2d", "autoScale2d", "sendChartToCloud"]
 
 
@@ -34,7 +37,14 @@ def user_errors(*, stop: bool = False) -> Iterator[None]:
 
 
 def takeaway(sentence: str) -> None:
-    st.markdown(f"**{literal(sentence.strip())}**")
+    """Its technical terms are explained beside it."""
+    st.markdown(f"**{literal(sentence.strip())}**", help=explain(sentence))
+
+
+def folded(label: str, key: str) -> DeltaGenerator | None:
+    """An expander, or None while it is closed, so that what it holds costs nothing until it is asked for."""
+    panel = st.expander(label, key=key, on_change="rerun")
+    return panel if panel.open else None
 
 
 def show_chart(figure: Figure, name: str, **settings: Any) -> Any:
@@ -48,14 +58,16 @@ def show_chart(figure: Figure, name: str, **settings: Any) -> Any:
 
 
 def show_table(table: pd.DataFrame, name: str, *, digits: int = 2) -> None:
-    formats = {column: st.column_config.NumberColumn(format=f"%.{digits}f") for column in table.select_dtypes("float")}
-    for column in table.select_dtypes("str"):  # Streamlit sizes a column by a sample of its cells, and cuts the rest
-        if (letters := table[column].str.len().max()) > _LETTERS_THAT_FIT:
-            formats[column] = st.column_config.TextColumn(width=min(int(7.5 * letters), 480))
-    st.dataframe(
-        table, hide_index=True, column_config=formats, placeholder="", height="content" if len(table) <= 20 else 420
-    )
-    download_table(table, name)
+    if len(table) <= _MOST_PLAIN_ROWS:
+        st.html(table_view(table, digits))
+    else:
+        number = st.column_config.NumberColumn(format=f"%.{digits}f")
+        formats = dict.fromkeys(table.select_dtypes("float"), number)
+        st.dataframe(table, hide_index=True, column_config=formats, placeholder="", height=420)
+    with st.container(horizontal=True, gap="medium"):
+        download_table(table, name)
+        if terms := explain(*map(str, table.columns), *map(str, table.iloc[:_MOST_PLAIN_ROWS, :1].to_numpy().flat)):
+            st.popover("What the terms mean", type="tertiary", key=f"terms-{name}").markdown(terms)
 
 
 def download_table(table: pd.DataFrame, name: str) -> None:

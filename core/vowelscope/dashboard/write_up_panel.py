@@ -3,9 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-import streamlit as st
-
-from vowelscope.dashboard.widgets import literal, show_table
+from vowelscope.dashboard.widgets import folded, literal, show_table
 from vowelscope.dashboard.workspace import Workspace
 from vowelscope.research.accounts import account_in
 from vowelscope.views.wording import about_omissions
@@ -13,12 +11,12 @@ from vowelscope.views.write_up import write_up_of
 
 
 def show_write_up(workspace: Workspace, kind: str, result: Mapping[str, Any], name: str) -> None:
-    written = write_up_of(workspace.study, kind, result)
     account = account_in(result)
-    if account and account.left_out:
-        with st.expander(literal(about_omissions(account.left_out))):
-            show_table(written.left_out, f"{name}-left-out")
-    with st.expander("Methods, and the command that repeats this"):
-        st.code(written.methods, None, wrap_lines=True)
+    if account and account.left_out and (panel := folded(literal(about_omissions(account.left_out)), f"{name}-who")):
+        with panel:
+            show_table(write_up_of(workspace.study, kind, result).left_out, f"{name}-left-out")
+    if panel := folded("Methods, and the command that repeats this", f"{name}-methods"):
+        written = write_up_of(workspace.study, kind, result)
+        panel.code(written.methods, None, wrap_lines=True)
         if not workspace.visitor:  # a visitor has no command line here, and the path is the server's
-            st.code(written.command, "sh", wrap_lines=True)
+            panel.code(written.command, "sh", wrap_lines=True)

@@ -19,7 +19,7 @@ LEVEL_NAMES: dict[Level, str] = {"between": "Between people", "within": "Within 
 _LEVEL_STYLES = {"between": (palette.PERSON, "circle"), "within": (palette.SCORE, "diamond")}
 _MEDIUM_FOR_GROUPS = 0.5
 _MEDIUM_FOR_A_SCORE = 0.25  # two equal groups are two SDs of the label apart
-_ROW_HEIGHT = 38
+_ROW_HEIGHT = 32
 
 
 def label_of(measure: str) -> str:
@@ -119,12 +119,12 @@ def forest_chart(result: Associations, chosen: str | None) -> Figure:
     return chart(
         traces,
         height=110 + _ROW_HEIGHT * len(measures),
-        xaxis=axis(f"Effect in SDs of the measure: {text(result.target.step)}", range=[-reach, reach]),
+        xaxis=axis(f"Effect, in standard deviations:<br>{text(result.target.step)}", range=[-reach, reach]),
         yaxis=axis(
             tickvals=list(range(len(measures))), ticktext=labels, range=[len(measures) - 0.5, -0.5], showgrid=False
         ),
         shapes=[rule(0, upright=True)],
-        showlegend=True,
+        showlegend=levels != ["between"],
         bargap=0,
     )
 

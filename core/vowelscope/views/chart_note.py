@@ -69,6 +69,8 @@ def note_of(series: Series, *, synthetic: bool) -> ChartNote:
         summary.append(say.about_held(series))
     if not series.is_dated:
         summary.append("Visits without a date come last, in the order of their names.")
+    if mixed := say.about_questionnaires(series):
+        summary.append(mixed)
     if synthetic:
         summary.append(SYNTHETIC)
     sections = [_visits(series), _events(series), _changes(standing), _who(series)]
@@ -102,7 +104,8 @@ def _phq(series: Series, visit: Visit) -> str:
         return ""
     change = questionnaire_change(series, visit)
     outcome = f" ({change.outcome})" if change and change.outcome else ""
-    return f"{visit.phq}, {band_of(visit.phq)}{outcome}"
+    version = f" on the {say.questionnaire_name(visit.phq_version)}" if visit.phq_version else ""
+    return f"{visit.phq}{version}, {band_of(visit.phq)}{outcome}"
 
 
 def _speech(visit: Visit) -> str:

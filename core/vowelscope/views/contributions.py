@@ -1,6 +1,7 @@
 """Utterances' contributions to a score, with how much can be read into them."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -25,7 +26,7 @@ class Contributions:
     def __len__(self) -> int:
         return len(self.values)
 
-    @property
+    @cached_property
     def total(self) -> float:
         return float(self.values.abs().sum())
 
@@ -33,7 +34,7 @@ class Contributions:
     def negligible(self) -> bool:
         return self.total < NEGLIGIBLE
 
-    @property
+    @cached_property
     def reach(self) -> float:
         """Of their axis, on each side of 0: a round number that holds them all."""
         needed = max(np.abs(self.values.to_numpy()).max(initial=0), _LEAST_REACH / max(len(self), 1))
@@ -42,7 +43,11 @@ class Contributions:
 
     def is_firm(self, utterance: int) -> bool:
         """Whether its sign means something."""
-        return not self.negligible and bool(self.values.get(utterance, 0)) and not self.disputed[utterance]
+        return not self.negligible and utterance in self._undisputed
+
+    @cached_property
+    def _undisputed(self) -> set[int]:
+        return set(self.values.index[(self.values != 0) & ~self.disputed])
 
     def strongest(self, sign: int) -> int | None:
         """The utterance that raises (1) or lowers (-1) the score most, unless that is in doubt."""
@@ -58,7 +63,7 @@ class Contributions:
             return None
         if self.negligible:
             return "contribution negligible"
-        doubt = ", but the seeds disagree on its sign" if self.disputed[utterance] else ""
+        doubt = ", but training runs disagree on its sign" if self.disputed[utterance] else ""
         return f"contribution {self.values[utterance]:+.4f}{doubt}"
 
     def caveat(self) -> str | None:
@@ -71,7 +76,7 @@ class Contributions:
             )
         if self.disputed.any():
             return (
-                f"On {self.disputed.sum()} of {len(self)} utterances (grey), the training seeds disagree "
-                "on whether it raises or lowers the score, so those are not ranked."
+                f"On {self.disputed.sum()} of {len(self)} utterances (grey), training runs disagree "
+                "about the direction, so those are not ranked."
             )
         return None

@@ -1,7 +1,5 @@
 """The measures against the window score. Tables are as `correlations` gives them."""
 
-from collections.abc import Mapping
-
 import numpy as np
 import pandas as pd
 from plotly.graph_objects import Figure
@@ -10,7 +8,8 @@ from vowelscope.measures.windows import WINDOW_MEASURES
 from vowelscope.research.correlations import FEWEST_PEOPLE
 from vowelscope.stats.power import detectable, more_people_needed
 from vowelscope.views import palette
-from vowelscope.views.charts import Trace, axis, chart, error_bars, in_panel, panels, rule, scatter, text
+from vowelscope.views.charts import Trace, axis, chart, error_bars, panels, rule, scatter, text
+from vowelscope.views.markup import render
 from vowelscope.views.sentences import listed
 from vowelscope.views.wording import counted, joined, people
 
@@ -20,11 +19,12 @@ _STYLES = {
     "men": (palette.SEX_COLOURS["male"], palette.SEX_SYMBOLS["male"]),
     "within speaker": (palette.PERSON, "triangle-down"),
 }
+_GLYPHS = {"square": "■", "circle": "●", "triangle-up": "▲", "triangle-down": "▼", "diamond": "◆"}
 _NAMES = {measure: label.partition(" (")[0] for measure, label in WINDOW_MEASURES.items()}
 _ROW_OF = {measure: row for row, measure in enumerate(WINDOW_MEASURES)}
 _LINE_SPACING = 0.17  # of a row
 _MEDIUM_R = 0.3
-_MOST_POINTS = 1500
+_MOST_POINTS = 600
 _STRIPE = {
     "type": "rect",
     "xref": "paper",
@@ -69,7 +69,7 @@ def about_pitch(paper: pd.DataFrame, control: pd.DataFrame, n: int) -> str | Non
     if pooled is None:
         return None
     reported = f"the paper reports {pooled['paper']:.2f}"
-    sentence = f"The paper's model and mean F0 correlate at r = {_estimate(pooled)}; {reported}."
+    sentence = f"The paper's model and pitch (mean F0) correlate at r = {_estimate(pooled)}; {reported}."
     within_sex = _pitch(paper, n, "within sex")
     if within_sex is not None:
         sentence += f" Within one sex it is {_estimate(within_sex)}."
@@ -89,52 +89,50 @@ def _estimate(row: pd.Series) -> str:
     return f"{row['r']:.2f} ({interval})"
 
 
-def correlation_chart(tables: Mapping[str, pd.DataFrame], n: int) -> Figure:
-    """A panel for each model's table, by its title. Filled marks survive the correction for multiple tests."""
-    traces = []
-    for panel, table in enumerate(tables.values()):
-        sized = table[table["n"] == n]
-        traces.append(_paper_marks(sized, panel))
-        traces += [_marks(sized, kind, panel) for kind in _STYLES]
-    x = axis("Pearson's r with the score", range=[-1, 1])
+def correlation_chart(table: pd.DataFrame, title: str, n: int) -> Figure:
+    """Of one model. Filled marks survive the correction for multiple tests."""
+    sized = table[table["n"] == n]
+    traces = [_paper_marks(sized), *(_marks(sized, kind) for kind in _STYLES)]
     rows = list(_ROW_OF.values())
-    y = axis(tickvals=rows, ticktext=list(_NAMES.values()), range=[len(rows) - 0.5, -0.5], showgrid=False)
+    names = [name.replace(" percentage", "<br>percentage") for name in _NAMES.values()]
+    x = axis("Correlation with the score (r)", range=[-1, 1], automargin=False)
+    y = axis(tickvals=rows, ticktext=names, range=[len(rows) - 0.5, -0.5], showgrid=False, automargin=False)
     stripes = [_STRIPE | {"y0": row - 0.5, "y1": row + 0.5} for row in rows[::2]]
-    zeros = [rule(0, upright=True, panel=panel) for panel in range(len(tables))]
-    return chart(traces, height=520, shapes=stripes + zeros, **panels(list(tables), x, y, gap=0.04, share_y=True))
+    layout = panels([title], x, y) | {"margin": {"l": 76, "r": 10, "t": 26, "b": 52}}
+    return chart(traces, height=460, shapes=[*stripes, rule(0, upright=True)], showlegend=False, **layout)
 
 
-def _marks(table: pd.DataFrame, kind: str, panel: int) -> Trace:
+def correlation_legend() -> str:
+    """As HTML, since several charts share it."""
+    keys = [(_GLYPHS[symbol], colour, kind.capitalize()) for kind, (colour, symbol) in _STYLES.items()]
+    return render("legend", keys=[(_GLYPHS["diamond"], palette.NEUTRAL, "In the paper"), *keys])
+
+
+def _marks(table: pd.DataFrame, kind: str) -> Trace:
     rows = table[table["kind"] == kind]
     colour, symbol = _STYLES[kind]
     offset = _LINE_SPACING * (list(_STYLES).index(kind) - 1)
     symbols = [symbol if p < 0.05 else f"{symbol}-open" for p in rows["p_corrected"]]
     return scatter(
         rows["r"],
-        rows["measure"].map(_ROW_OF).astype(float) + offset,
+        [_ROW_OF[measure] + offset for measure in rows["measure"]],
         colour,
         name=kind.capitalize(),
         marker={"size": 8, "symbol": symbols, "line": {"width": 1.5, "color": colour}},
         error_x=error_bars(rows["r"], rows["low"], rows["high"], colour),
-        legendgroup=kind,
-        showlegend=panel == 0,
         hovertemplate="r = %{x:.2f}",
-        **in_panel(panel),
     )
 
 
-def _paper_marks(table: pd.DataFrame, panel: int) -> Trace:
+def _paper_marks(table: pd.DataFrame) -> Trace:
     rows = table.dropna(subset="paper").drop_duplicates("measure")
     return scatter(
         rows["paper"],
-        rows["measure"].map(_ROW_OF).astype(float) - 2 * _LINE_SPACING,
+        [_ROW_OF[measure] - 2 * _LINE_SPACING for measure in rows["measure"]],
         palette.NEUTRAL,
-        name="Reported in the paper (pooled)",
+        name="In the paper",
         marker={"symbol": "diamond", "size": 9},
-        legendgroup="paper",
-        showlegend=panel == 0,
         hovertemplate="r = %{x:.2f}",
-        **in_panel(panel),
     )
 
 

@@ -1,5 +1,6 @@
 """Charts of window sizes and of a model's evaluation."""
 
+import textwrap
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -8,7 +9,7 @@ from plotly.graph_objects import Figure
 
 from vowelscope.analysis.result import Analysis
 from vowelscope.audio.samples import runs
-from vowelscope.networks.evidence import Report
+from vowelscope.networks.evidence import Evaluation, Report
 from vowelscope.research.papers import TABLE_5
 from vowelscope.training.assessment import THRESHOLD
 from vowelscope.views import palette
@@ -17,6 +18,7 @@ from vowelscope.views.markup import clock
 
 type Reports = Mapping[int, Report]  # by window size
 _METRICS = {"auc": "AUC", "macro_f1": "Macro F1"}
+_LABEL_LETTERS = 22
 _SHADE = {
     "type": "rect",
     "yref": "paper",
@@ -45,10 +47,10 @@ def size_timelines(analysis: Analysis) -> tuple[str, Figure]:
     if shared.any():
         gaps = np.nanmax(scores[:, shared], 0) - np.nanmin(scores[:, shared], 0)
         widest_at_s = 60 * minutes[shared][gaps.argmax()]
-        sentence = (
-            f"The sizes fall on different sides of 0.5 for {split[shared].mean():.0%} of the time that they share "
-            f"(shaded), and differ most at {clock(widest_at_s)}, by {gaps.max():.2f}."
-        )
+        sides = "always fall on the same side of 0.5"
+        if split.any():
+            sides = f"fall on different sides of 0.5 for {split[shared].mean():.0%} of the time (shaded)"
+        sentence = f"The sizes' scores {sides}, and differ most at {clock(widest_at_s)}, by {gaps.max():.2f}."
     shades = [_SHADE | {"x0": minutes[start], "x1": minutes[stop - 1]} for start, stop in runs(split)]
     figure = chart(
         traces,
@@ -68,27 +70,44 @@ def metrics_chart(reports: Reports, *, beside_paper: bool = True) -> Figure:
         values = [getattr(report, metric) for report in reports.values()]
         low, high = np.array([getattr(report, f"{metric}_ci") for report in reports.values()]).T
         bars = error_bars(values, low, high, palette.SCORE)
-        name = "Seeds averaged, 95% interval"
+        name = "95% interval"
         traces.append(scatter(x, values, palette.SCORE, name=name, marker={"size": 12}, error_y=bars, **own))
 
         seed_x = np.repeat(x + 0.18, [len(report.seeds) for report in reports.values()])
         seed_values = [getattr(seed, metric) for report in reports.values() for seed in report.seeds]
         ring = {"size": 7, "symbol": "circle-open"}
-        traces.append(scatter(seed_x, seed_values, palette.SCORE, name="One seed", marker=ring, **own))
+        traces.append(scatter(seed_x, seed_values, palette.SCORE, name="One training run", marker=ring, **own))
 
         if beside_paper:
             paper = [TABLE_5.get(n, {}).get(metric) for n in reports]
             diamond = {"size": 10, "symbol": "diamond"}
-            traces.append(scatter(x - 0.18, paper, palette.NEUTRAL, name="The paper's Table 5", marker=diamond, **own))
+            traces.append(scatter(x - 0.18, paper, palette.NEUTRAL, name="In the paper", marker=diamond, **own))
     sizes = axis(
-        "Window size (utterances)",
+        "Window size",
         tickvals=x.tolist(),
         ticktext=list(map(str, reports)),
         range=[-0.6, len(x) - 0.4],
         showgrid=False,
     )
-    layout = panels(list(_METRICS.values()), sizes, axis("0 to 1", range=[0, 1.02]), share_y=True, gap=0.04)
+    layout = panels(list(_METRICS.values()), sizes, axis(range=[0, 1.02]), share_y=True, gap=0.04)
     return chart(traces, shapes=[rule(0.5)], **layout)
+
+
+def alternatives_chart(evaluation: Evaluation) -> Figure:
+    """A row for each candidate, at its largest window size."""
+    candidates = {row.candidate: row for row in sorted(evaluation.alternatives, key=lambda row: row.n or 0)}
+    rows = sorted(candidates.values(), key=lambda row: row.auc)
+    names = ["<br>".join(map(text, textwrap.wrap(row.candidate, _LABEL_LETTERS))) for row in rows]
+    aucs = [row.auc for row in rows]
+    low, high = np.transpose([row.auc_ci for row in rows])
+    look: dict[str, Any] = {"marker": {"size": 10}, "hovertemplate": "%{x:.2f}"}
+    bars = error_bars(aucs, low, high, palette.SCORE)
+    depression = scatter(aucs, names, palette.SCORE, name="Depression", error_x=bars, **look)
+    look["marker"] = {"size": 9, "symbol": "diamond-open"}
+    sex = scatter([row.sex_auc for row in rows], names, palette.NEUTRAL, name="Women from men", **look)
+    x = axis("How well it tells them apart (AUC)", range=[0.3, 1])
+    y = axis(type="category", showgrid=False)
+    return chart([depression, sex], height=110 + 38 * len(rows), xaxis=x, yaxis=y, shapes=[rule(0.5, upright=True)])
 
 
 def curves_chart(reports: Reports) -> Figure:
@@ -106,7 +125,7 @@ def curves_chart(reports: Reports) -> Figure:
     x = axis("False positive rate", range=[0, 1])
     y = axis("True positive rate", range=[0, 1.02])
     layout = panels(["ROC", "Calibration"], x, y, gap=0.1)
-    layout["xaxis2"]["title"] = {"text": "Mean score of a fifth of the recordings"}
+    layout["xaxis2"]["title"] = {"text": "Mean score, by fifths"}
     layout["yaxis2"]["title"] = {"text": "Share that is positive"}
     return chart(traces, height=380, **layout)
 

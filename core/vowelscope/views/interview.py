@@ -165,7 +165,7 @@ def _time_ticks(duration_s: float) -> list[tuple[float, str]]:
     """Each as a percentage of the width, and a label."""
     step = next((step for step in _TICK_STEPS_S if duration_s / step <= _MOST_TICKS), _TICK_STEPS_S[-1])
     times_s = range(0, int(0.98 * duration_s) + 1, step)
-    return [(round(100 * time_s / duration_s, 2), clock(time_s) if time_s else "0:00 min") for time_s in times_s]
+    return [(round(100 * time_s / duration_s, 2), clock(time_s) if time_s else "0 min") for time_s in times_s]
 
 
 def _score_curve(windows: pd.DataFrame, scale: float) -> tuple[str, list[tuple[float, str]]]:

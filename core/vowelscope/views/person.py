@@ -1,6 +1,6 @@
-"""The first level of an explanation: sentences, each measure on its range, and the score with its evidence."""
+"""The first level of an explanation: sentences, and each measure on its range."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,9 +9,7 @@ from vowelscope.analysis.result import Analysis
 from vowelscope.clinic.ranges import Range, Reference
 from vowelscope.measures.definitions import MEASURES, Definition
 from vowelscope.measures.evidence import Measure
-from vowelscope.networks.card import Card
 from vowelscope.views.markup import place, render
-from vowelscope.views.score_card import score_card
 from vowelscope.views.sentences import about_person
 
 _STRIP_MARGIN = 0.07  # of its width, on each side
@@ -42,7 +40,7 @@ def default_size(analysis: Analysis) -> int:
     return min(analysis.scoring.scores)
 
 
-def person_view(analysis: Analysis, n: int, card: Card, reference: Reference) -> str:
+def person_view(analysis: Analysis, reference: Reference) -> str:
     tiles = [_tile(MEASURES[name], analysis.measures[name], reference.ranges.get(name)) for name in MEASURES]
     groups = {
         "Timing": [tile for tile in tiles if tile.definition.timing],
@@ -53,17 +51,15 @@ def person_view(analysis: Analysis, n: int, card: Card, reference: Reference) ->
         sentences=about_person(analysis, reference),
         groups=groups if analysis.has_audio else {},
         legend=_legend(analysis, reference),
-        score=score_card(analysis, n, card),
     )
 
 
 def _legend(analysis: Analysis, reference: Reference) -> str:
-    sentences = ["Dot and line: this person, with a 95% interval."]
+    sentences = ["± and the line around a dot are 95% intervals."]
     counts = [limits.people for limits in reference.ranges.values()]
     if counts:
         people = f"{min(counts)}–{max(counts)}" if min(counts) < max(counts) else str(counts[0])
-        sentences.append(f"Grey: the middle 50% and 90% of {people} {reference.name}, where they can be compared.")
-        sentences.append("These are not clinical norms.")
+        sentences.append(f"Grey: the middle 50% and 90% of {people} {reference.name}, which is no clinical norm.")
     if not analysis.rates_from_words:
         sentences.append("Without words, syllables are counted from the sound, which gives lower rates.")
     return " ".join(sentences)
@@ -74,29 +70,19 @@ def _tile(definition: Definition, measure: Measure, limits: Range | None) -> _Ti
         return _Tile(definition, withheld=measure.withheld)
     value = measure.value
     margin = measure.margin
-    if limits:
-        low, lower, _, upper, high = limits.quantiles
-        bands = [(low, high), (lower, upper)]
-        ticks = [low, high]
-    else:
-        bands = []
-        ticks = [0, value + max(0.6 * abs(value), 2 * margin)]
     least_shown = 0.6 * 10**-definition.digits / definition.scale  # so that a margin never rounds to 0
     return _Tile(
         definition,
         value=definition.format(value),
         margin=definition.format(max(margin, least_shown)) if margin else None,
-        strip=_strip(value, margin, bands, ticks, definition.format),
+        strip=_strip(value, margin, limits, definition.format) if limits else None,
     )
 
 
-def _strip(
-    value: float,
-    margin: float,
-    bands: Sequence[tuple[float, float]],
-    ticks: Sequence[float],
-    label: Callable[[float], str],
-) -> _Strip:
+def _strip(value: float, margin: float, limits: Range, label: Callable[[float], str]) -> _Strip:
+    lowest, lower, _, upper, highest = limits.quantiles
+    bands = [(lowest, highest), (lower, upper)]
+    ticks = [lowest, highest]
     low = min(value - margin, *ticks)
     high = max(value + margin, *ticks)
 
@@ -109,5 +95,5 @@ def _strip(
         error=at(value - margin, value + margin),
         bands=[at(*band) for band in bands],
         ticks=[(at(tick), label(tick)) for tick in ticks],
-        description=f"{label(value)}, on a scale from {label(ticks[0])} to {label(ticks[-1])}",
+        description=f"{label(value)}, where most others lie from {label(lowest)} to {label(highest)}",
     )

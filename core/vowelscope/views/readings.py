@@ -244,7 +244,7 @@ def _alternatives(evaluation: Evaluation) -> Reading:
             "n": str(row.n or "all"),
             "AUC": row.auc,
             "95% interval": span(row.auc_ci),
-            "Gain on stable": span(row.gain_ci),
+            "AUC gained on the stable recipe": span(row.gain_ci),
             "AUC for sex": row.sex_auc,
         }
         for row in evaluation.alternatives

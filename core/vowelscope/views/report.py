@@ -11,7 +11,8 @@ from vowelscope.views import sentences
 from vowelscope.views.interview import moments, stored_contributions, timeline_view
 from vowelscope.views.markup import clock, data_uri, render, stylesheet
 from vowelscope.views.person import default_size, person_view
-from vowelscope.views.visit_sentences import about_recording
+from vowelscope.views.score_card import score_card
+from vowelscope.views.visit_sentences import about_recording, questionnaire_name
 from vowelscope.views.voices import about_held, about_overlap, who_is_measured
 from vowelscope.views.vowel_space import speaker_chart
 
@@ -30,11 +31,12 @@ def report(
     contributions, utterances = stored_contributions(analysis, n), analysis.utterances
     key_moments = moments(analysis, contributions)
     clips = [data_uri(clip, media_type(clip)) for clip in study.clips(analysis.id, [m.turn for m in key_moments])]
+    reference = reference or read_speech(analysis.sex, rates_from_words=analysis.rates_from_words)
     facts = [
         labels.person,
         labels.sex,
         labels.date,
-        None if labels.phq is None else f"PHQ {labels.phq}",
+        None if labels.phq is None else f"{questionnaire_name(labels.phq_version)}: {labels.phq}",
         f"model {card.id}",
     ]
     return render(
@@ -45,9 +47,8 @@ def report(
         measured=filter(None, [who_is_measured(analysis), about_overlap(analysis)]),
         held=about_held(record.person.code) if is_held(study, record) else None,
         notices=[*analysis.notices, sentences.SYNTHETIC] if study.read_only else analysis.notices,
-        person=person_view(
-            analysis, n, card, reference or read_speech(analysis.sex, rates_from_words=analysis.rates_from_words)
-        ),
+        person=person_view(analysis, reference),
+        score=score_card(analysis, n, card),
         changes=about_recording(load_series(study, record.person.code), analysis.id),
         takeaway=sentences.about_interview(analysis, n),
         timeline=timeline_view(analysis, n, contributions, with_moments=False),

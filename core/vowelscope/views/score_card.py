@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from vowelscope.analysis.result import Analysis, Score
+from vowelscope.analysis.result import Analysis
 from vowelscope.networks.card import Card
 from vowelscope.networks.catalogue import BUNDLED, CONTROL, PAPER
 from vowelscope.views.markup import place, render
@@ -28,7 +28,7 @@ def score_card(analysis: Analysis, n: int, card: Card) -> str:
         short = f"No score: it takes {n} utterances, and there are {len(analysis.kept)}."
         reason = short if scoring.members else "No score: the model trained on this person."
         return render("score", title=title, n=n, no_score=reason, trust=card.trust(n))
-    notes = [_about_sex(card, n), _about_control(analysis, n), _spread(analysis, n, score), _distance(analysis)]
+    notes = [_about_sex(card, n), _about_control(analysis, n), _distance(analysis)]
     people = "DAIC-WOZ's participants" if scoring.name in BUNDLED else "the people on whom it was tested"
     return render(
         "score",
@@ -39,6 +39,7 @@ def score_card(analysis: Analysis, n: int, card: Card) -> str:
         mark=_Mark(place(score.value), place(min(score.by_seed), max(score.by_seed))),
         scales=scales(card, n, analysis.sex),
         people=people,
+        several_seeds=len(score.by_seed) > 1,
         trust=card.trust(n),
         notes=list(filter(None, notes)),
     )
@@ -49,7 +50,7 @@ def _about_sex(card: Card, n: int) -> str | None:
     if not report or not report.sex_auc >= _LEANS_ON_SEX:
         return None
     higher = "women" if report.scores_higher == "female" else "men"
-    return f"It tells women from men with an AUC of {report.sex_auc:.2f}: {higher} score higher."
+    return f"It does tell women from men (AUC {report.sex_auc:.2f}): {higher} score higher."
 
 
 def _about_control(analysis: Analysis, n: int) -> str | None:
@@ -60,19 +61,11 @@ def _about_control(analysis: Analysis, n: int) -> str | None:
     return f"Its control, with sex removed, gives this recording {control.value:.2f}."
 
 
-def _spread(analysis: Analysis, n: int, score: Score) -> str:
-    windows = analysis.windows["score"][analysis.windows["n"] == n]
-    sentence = f"The score runs from {windows.min():.2f} to {windows.max():.2f} over the windows"
-    if len(score.by_seed) == 1:
-        return f"{sentence}."
-    return f"{sentence}, and from {min(score.by_seed):.2f} to {max(score.by_seed):.2f} over the training seeds."
-
-
-def _distance(analysis: Analysis) -> str:
+def _distance(analysis: Analysis) -> str | None:
     distance = analysis.scoring.distance
     if distance <= 1:
-        return "This recording lies within the range of the training speakers."
+        return None
     return (
-        f"This recording lies {distance:.1f} times as far from the training speakers as the edge of their range, "
-        "so even that test may not apply."
+        f"This voice lies outside the range that it trained on ({distance:.1f} times as far out as the edge), "
+        "so even its test may not apply."
     )

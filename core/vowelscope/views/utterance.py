@@ -100,7 +100,7 @@ def about_attribution(attribution: Attribution, by_class: pd.Series, contributio
     if contributions.negligible:
         return f"{colours} This model's contributions are negligible here, so no sound is ranked."
     if not contributions.is_firm(index):
-        return f"{colours} The training seeds disagree on this utterance, so no sound is ranked."
+        return f"{colours} Training runs disagree on this utterance, so no sound is ranked."
     return f"{colours} The largest share is {by_class.abs().idxmax()}."
 
 

@@ -29,6 +29,21 @@ def counted(count: int, thing: str) -> str:
     return f"{count:,} {thing}" if count == 1 else f"{count:,} {thing}s"
 
 
+def questionnaire_name(version: int | None) -> str:
+    return f"PHQ-{version}" if version else "PHQ"
+
+
+def score_of(visit: Visit) -> str | None:
+    return None if visit.phq is None else f"{questionnaire_name(visit.phq_version)}: {visit.phq}"
+
+
+def about_questionnaires(series: Series) -> str | None:
+    """Where the scores are of both versions."""
+    if len({visit.phq_version for visit in series.visits if visit.phq is not None} - {None}) < 2:
+        return None
+    return "These scores mix the PHQ-8 and the PHQ-9, whose ninth item can add up to 3 points."
+
+
 def about_baseline(series: Series) -> str:
     """As in "visit 1 (12 Jan 2026)"."""
     numbers = listed([str(series.number(visit)) for visit in series.baseline])

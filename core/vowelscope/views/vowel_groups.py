@@ -1,5 +1,6 @@
 """The vowels of two groups, tested per sex, as sentences and a table."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import pandas as pd
@@ -30,7 +31,17 @@ _SHAPES = {
 def about_vowel_spaces(result: VowelSpaces) -> str:
     tests = [row for rows in result.rows.values() for row in rows]
     power = about_power(tests, result.target) if tests and not any(row.found for row in tests) else ""
-    return joined(*(_about_sex(result, sex) for sex in result.rows), power)
+    groups_of: dict[str, list[str]] = {}  # by what was found in them, so that the same finding is stated once
+    untested = []
+    for sex, rows in result.rows.items():
+        name = palette.SEX_NAMES[sex]
+        if rows:
+            group = f"{max(row.people for row in rows)} {name.lower()}"
+            groups_of.setdefault(_finding(rows, result.target.classes), []).append(group)
+        else:
+            untested.append(f"{name} were not tested, because {plainest_reason(result.untested[sex])}.")
+    findings = [f"Among {' and among '.join(groups)}, {finding}." for finding, groups in groups_of.items()]
+    return joined(*findings, *untested, power)
 
 
 def about_untested_shapes(result: VowelSpaces) -> list[str]:
@@ -66,18 +77,13 @@ def vowel_space_table(result: VowelSpaces) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=columns)
 
 
-def _about_sex(result: VowelSpaces, sex: str) -> str:
-    rows = result.rows[sex]
-    first, second = result.target.classes
-    name = palette.SEX_NAMES[sex]
-    if not rows:
-        return f"{name} were not tested, because {plainest_reason(result.untested[sex])}."
-    among = f"Among {max(row.people for row in rows)} {name.lower()}"
+def _finding(rows: Sequence[Association], classes: Sequence[str]) -> str:
+    first, second = classes
     found = list(dict.fromkeys(_direction(row) for row in rows if row.found))
     if found:
-        return f"{among}, {second} rather than {first} goes with {listed(found)}."
+        return f"{second} rather than {first} goes with {listed(found)}"
     tested = list(dict.fromkeys(_SHAPES[row.measure].name for row in rows))
-    return f"{among}, {listed(tested)} do not differ beyond noise."
+    return f"{listed(tested)} do not differ beyond noise"
 
 
 def _direction(row: Association) -> str:

@@ -15,7 +15,7 @@ from vowelscope.inputs.phonetics import VOWELS
 from vowelscope.research.vowel_shifts import FEWEST_FOR_AN_INTERVAL, FORMANTS, SCALES, rescale
 from vowelscope.stats.intervals import t_quantile
 from vowelscope.views import palette
-from vowelscope.views.charts import Trace, axis, chart, error_bars, in_panel, panels, scatter
+from vowelscope.views.charts import Trace, axis, chart, error_bars, panels, scatter
 from vowelscope.views.label_sides import label_sides
 
 _OUTLINE = ["IY", "EY", "AE", "AA", "AO", "OW", "UW", "IY"]
@@ -43,37 +43,36 @@ def speaker_chart(analysis: Analysis, scale: str = "Hz") -> Figure:
     return chart(traces, height=520, xaxis=x, yaxis=y)
 
 
-def group_chart(means: pd.DataFrame, groups: Sequence[str], scale: str) -> Figure:
-    """Women and men on the same axes. `means` has a row per sex, group, vowel and person.
+def group_charts(means: pd.DataFrame, groups: Sequence[str], scale: str) -> dict[str, Figure]:
+    """By sex, on the same axes. `means` has a row per sex, group, vowel and person.
 
     Ellipses hold one SD of the speakers, bars are 95% intervals of their mean, and arrows run from the first of two
     groups to the second.
     """
-    sexes = [sex for sex in SEXES if (means["sex"] == sex).any()]
     always_shown = means.groupby(["sex", "group", "vowel"])[FORMANTS].mean()
-    layout = panels([palette.SEX_NAMES[sex] for sex in sexes], *_axes(scale, means, always_shown), gap=0.07)
+    x, y = _axes(scale, means, always_shown)
+    return {
+        sex: chart(_group_traces(own, groups), height=560, **panels([palette.SEX_NAMES[sex]], x, y))
+        for sex in SEXES
+        if not (own := means[means["sex"] == sex]).empty
+    }
 
+
+def _group_traces(means: pd.DataFrame, groups: Sequence[str]) -> list[Trace]:
     traces = []
-    in_legend = set()
-    for panel, sex in enumerate(sexes):
-        own = []
-        centres = []
-        for index, group in enumerate(groups):
-            rows = means[(means["sex"] == sex) & (means["group"] == group)]
-            if rows.empty:
-                continue
-            colour = palette.GROUPS[index % len(palette.GROUPS)] if len(groups) > 1 else palette.NEUTRAL
-            shared = {"legendgroup": str(index)}
-            clouds = [points.to_numpy() for _, points in rows.groupby("vowel")[FORMANTS]]
-            own.append(_ellipses(clouds, colour) | shared)
-            own.append(_centres(rows, group, colour, index) | shared | {"showlegend": group not in in_legend})
-            in_legend.add(group)
-            centres.append(rows.groupby("vowel")[FORMANTS].mean())
-        if len(groups) == len(centres) == 2:
-            own.append(_arrows(*centres))
-        own.append(_labels_beside(pd.concat(centres), 17, _GROUP_LABEL))
-        traces += [trace | in_panel(panel) for trace in own]
-    return chart(traces, height=660, **layout)
+    centres = []
+    for index, group in enumerate(groups):
+        rows = means[means["group"] == group]
+        if rows.empty:
+            continue
+        colour = palette.GROUPS[index % len(palette.GROUPS)] if len(groups) > 1 else palette.NEUTRAL
+        shared = {"legendgroup": str(index)}
+        clouds = [points.to_numpy() for _, points in rows[FORMANTS].groupby(rows["vowel"])]
+        traces += [_ellipses(clouds, colour) | shared, _centres(rows, group, colour, index) | shared]
+        centres.append(rows.groupby("vowel")[FORMANTS].mean())
+    if len(groups) == len(centres) == 2:
+        traces.append(_arrows(*centres))
+    return [*traces, _labels_beside(pd.concat(centres), 17, _GROUP_LABEL)]
 
 
 def speaker_in_group_chart(own: pd.DataFrame, name: str, others: pd.DataFrame, group: str, scale: str) -> Figure:
