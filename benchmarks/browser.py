@@ -1,6 +1,8 @@
 """A dashboard process and a real browser, for the benchmarks, the screenshots and the browser tests."""
 
+import base64
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -9,9 +11,12 @@ import tempfile
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
+import numpy as np
 import psutil
-from playwright.sync_api import Browser, Locator, Page, sync_playwright
+import soxr
+from playwright.sync_api import Browser, Locator, Page, expect, sync_playwright
 
 VOWELSCOPE = (sys.executable, "-m", "vowelscope")
 PAGES = (
@@ -33,6 +38,14 @@ window.sockets = [];
 window.WebSocket = class extends WebSocket {
   constructor(...settings) { super(...settings); window.sockets.push(this); }
 };"""
+
+BUSY = """[data-test-script-state]:not([data-test-script-state=notRunning]), [data-testid=stSkeleton],
+  [data-testid=stAppSkeleton], [data-testid=stPlotlyChart]:not(:has(.main-svg))"""
+_IS_QUIET = f"""() => {{
+  const hasBegun = document.querySelector("h1, [role=alert]");
+  if (!hasBegun || document.querySelector(`{BUSY}`)) window.busyAt = performance.now();
+  return performance.now() - window.busyAt > 250;
+}}"""
 
 
 def free_port() -> int:
@@ -83,8 +96,9 @@ def chromium(*flags: str) -> Iterator[Browser]:
 
 
 def settle(page: Page) -> None:
-    page.wait_for_timeout(200)
-    page.wait_for_selector("[data-test-script-state=notRunning]")
+    """Until no script has run, and nothing has been waiting to be drawn, for a moment."""
+    page.evaluate("window.busyAt = performance.now()")
+    page.wait_for_function(_IS_QUIET, polling=20)
 
 
 def drop_connection(page: Page) -> None:
@@ -117,3 +131,44 @@ def go_to(page: Page, title: str) -> None:
 def choose(page: Page, label: str, option: str) -> None:
     page.get_by_role("combobox", name=label).first.click()
     page.get_by_role("option", name=option, exact=True).click()
+
+
+def button(within: Page | Locator, name: str | re.Pattern[str]) -> Locator:
+    return within.get_by_role("button", name=name).filter(visible=True).first
+
+
+def upload(page: Page, files: Path | Sequence[Path]) -> None:
+    """On the Speakers page, with its form open. Afterwards Analyse can be pressed."""
+    page.locator("input[type=file]").first.set_input_files(files)
+    expect(page.get_by_test_id("stFileChip").first).to_be_visible()
+    expect(page.get_by_test_id("stFileChipIconSpinner")).to_have_count(0)
+    expect(button(page, "Analyse")).to_be_enabled()
+    settle(page)
+
+
+def fast_microphone(page: Page) -> None:
+    """From now on, `speak` gives the page's recorder a whole take at once, in place of a microphone."""
+    page.evaluate("""() => window.AudioWorkletNode = class extends AudioWorkletNode {
+      constructor(context, ...settings) {
+        super(context, ...settings);
+        const port = {};
+        Object.defineProperty(this, "port", { value: port });
+        window.microphone = { port, rate: context.sampleRate };
+      }
+    }""")
+
+
+def speak(page: Page, samples: np.ndarray, rate: int) -> None:
+    """Into a recorder that has been started, on a page with the `fast_microphone`."""
+    expect(button(page, "Stop recording")).to_be_visible()
+    heard = soxr.resample(samples.astype(np.float32), rate, page.evaluate("microphone.rate"))
+    pcm = base64.b64encode((heard * 32767).astype("<i2").tobytes()).decode()
+    page.evaluate(
+        """(pcm) => {
+          const samples = Float32Array.from(new Int16Array(Uint8Array.fromBase64(pcm).buffer), (one) => one / 32767);
+          const size = Math.round(microphone.rate / 25);
+          for (let at = 0; at + size <= samples.length; at += size)
+            microphone.port.onmessage({ data: samples.subarray(at, at + size) });
+        }""",
+        pcm,
+    )

@@ -5,7 +5,7 @@ import threading
 from dataclasses import replace
 
 import pytest
-from benchmarks.browser import KEEP_SOCKETS, dashboard, drop_connection, free_port, settle, wait_for_socket
+from benchmarks.browser import KEEP_SOCKETS, button, dashboard, drop_connection, free_port, settle, wait_for_socket
 from made_up_people import add_made_up
 from playwright.sync_api import expect
 
@@ -22,14 +22,10 @@ def served(tmp_path_factory):
         yield study, address
 
 
-def button(page, name):
-    return page.get_by_role("button", name=name).filter(visible=True).first
-
-
 def open_recording(new_page, address, name, path=""):
     page = new_page("about:blank", watched=False)
     page.add_init_script(KEEP_SOCKETS)
-    page.goto(f"{address}/{path}?recording={name}")
+    page.goto(f"{address}/{path}?recording={name}&list=Recordings")
     expect(page).to_have_url(re.compile("recording_key="))
     settle(page)
     return page
@@ -72,7 +68,7 @@ def test_labels_can_be_cleared_and_another_tabs_edit_stays(served, new_page):
     form = page.get_by_test_id("stPopoverBody")
     vowelscope.set_labels(study, "labelled", replace(record.labels, columns={"site": "north"}))
     for field in ("stSelectbox", "stDateInput", "stNumberInput"):
-        form.get_by_test_id(field).get_by_role("button", name=re.compile("clear", re.IGNORECASE)).click()
+        form.get_by_test_id(field).first.get_by_role("button", name=re.compile("clear", re.IGNORECASE)).click()
     form.get_by_role("textbox", name="Person").click()
     button(page, "Save").click()
     expect(page.get_by_text("Saved the details of labelled")).to_be_visible()

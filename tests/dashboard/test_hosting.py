@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 import streamlit as st
-from benchmarks.browser import KEEP_SOCKETS, dashboard, drop_connection, free_port, go_to, listening, settle
+from benchmarks.browser import KEEP_SOCKETS, dashboard, drop_connection, free_port, go_to, listening, upload
 from identity_provider import identity_provider
 from playwright.sync_api import expect
 from speech_samples import AUDIO, TRANSCRIPT
@@ -127,23 +127,25 @@ def test_a_visitor_cannot_fill_the_servers_memory(new_page, tmp_path):
         file.write_bytes(bytes(23 * 2**20))
     with dashboard("--demo") as address:
         for _ in range(2):  # each visitor has a budget of their own
-            page, statuses = new_page(f"{address}/speakers", watched=False), []
+            page, statuses = new_page(f"{address}/speakers?study=own", watched=False), []
             page.on("response", lambda r, seen=statuses: r.request.method == "PUT" and seen.append(r.status))
             page.locator("input[type=file]").set_input_files(files)
             deadline = time.monotonic() + 30
             while len(statuses) < len(files) and time.monotonic() < deadline:
                 page.wait_for_timeout(100)
             assert sorted(statuses) == [204] * 4 + [413] * 2
+            refusals = page.get_by_role("alert").filter(has_text="The demo holds 100 MB of your files; remove some")
+            expect(refusals).to_have_count(2)
+            assert refusals.first.bounding_box()["width"] > 100  # and not only for a screen reader
 
 
 def test_a_visitors_upload_is_theirs_alone_and_goes_when_they_do(new_page, tmp_path):
     with dashboard("--demo", environment={"TMPDIR": str(tmp_path)}) as address:
         first = new_page("about:blank")
         first.add_init_script(KEEP_SOCKETS)
-        first.goto(f"{address}/speakers")
-        first.locator("input[type=file]").set_input_files([AUDIO, TRANSCRIPT])
-        expect(first.get_by_role("button", name="Analyse")).to_be_enabled()
-        settle(first)
+        first.goto(address)
+        first.get_by_role("button", name="Try a recording").click()
+        upload(first, [AUDIO, TRANSCRIPT])
         first.get_by_role("button", name="Analyse").click()
         first.get_by_role("button", name="Open the explanation").click()
         expect(first.locator(".transcript")).to_contain_text("dashwood")

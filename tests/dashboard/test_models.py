@@ -37,10 +37,11 @@ def test_an_older_study_keeps_its_model_and_is_offered_the_other(tmp_path, monke
     assert cohort.speakers(old, "paper").empty
     page = opened(old, "explanation", monkeypatch, model="paper")
     assert [button.label for button in page.button] == ["Score them"]
-    assert not page.header
+    assert "The interview" not in [header.value for header in page.header]
     score_with(old, "paper")
     assert old.models.chosen == own != "paper"
-    assert opened(old, "explanation", monkeypatch, model="paper").header
+    page = opened(old, "explanation", monkeypatch, model="paper")
+    assert "The interview" in [header.value for header in page.header]
 
 
 def test_a_what_if_stays_and_its_sound_stops(new_page, demo):

@@ -8,11 +8,12 @@ import sys
 from pathlib import Path
 
 import pytest
-from benchmarks.browser import PAGES, choose, dashboard, go_to, settle
+from benchmarks.browser import button, choose, dashboard, go_to, settle, upload
 from playwright.sync_api import expect
 from speech_samples import AUDIO, ROWS, TRANSCRIPT, interview, write_compressed, write_interview
 
 CHECKOUT = Path(__file__).parents[2]
+ANALYSIS_MS = 180_000  # on a busy machine
 HOSTILE = "<img src=x onerror=alert(1)> **x**"
 
 
@@ -34,20 +35,10 @@ def installed(tmp_path_factory):
     return environment / ("Scripts" if sys.platform == "win32" else "bin") / "vowelscope"
 
 
-def button(page, name):
-    return page.get_by_role("button", name=name).filter(visible=True).first
-
-
 def expect_playhead_to_move(page):
     playhead = page.locator(".playhead")
     expect(playhead).to_be_visible()
     expect(playhead).not_to_have_attribute("style", playhead.get_attribute("style"))
-
-
-def upload(page, files):
-    page.locator("input[type=file]").first.set_input_files(files)
-    expect(button(page, "Analyse")).to_be_enabled()
-    settle(page)
 
 
 def test_a_visitor_with_one_minute(installed, new_page):
@@ -67,19 +58,27 @@ def test_a_visitor_with_one_minute(installed, new_page):
         expect(page).to_have_url(re.compile("utterance=31"))
         page.get_by_role("searchbox").fill("grow up")
         expect(page.locator(".turn:visible")).to_have_count(1)
+        settle(page)
         page.get_by_text("Show what moves the score").click()
         expect(page.get_by_alt_text("Attribution of the score")).to_be_visible()
+        settle(page)
         page.get_by_text("What if they had spoken differently?").click()
+        settle(page)
         button(page, "Change the 10 utterances").click()
         expect(page.get_by_text("The window's score moves by")).to_be_visible()
         copied = page.url.removeprefix(address)
-        for title in PAGES:
+        button(page, "Hear someone recover").click()
+        expect(page.get_by_text("from 19 to 3 (remission)")).to_be_visible()
+        settle(page)
+        for title in ("Speakers", "Measures", "Vowel space", "Window sizes", "Experiments", "Model", "Correlations"):
             go_to(page, title)
             expect(page.get_by_test_id("stException")).to_have_count(0)
-        go_to(page, "Correlations")
         page.locator(".st-key-windows .point").first.click(force=True)
         expect(page.locator(".heading")).to_contain_text("Utterance")
         page.goto(f"{address}/vowel_space?show=One+speaker")
+        expect(page.locator(".st-key-audible .point").first).to_be_visible()
+        page.wait_for_function("window.vowelscope?.sound")
+        settle(page)
         page.locator(".st-key-audible .point").first.hover(force=True)
         with page.expect_request(re.compile("/media/")):
             page.locator(".st-key-audible .point").first.click(force=True)
@@ -87,7 +86,6 @@ def test_a_visitor_with_one_minute(installed, new_page):
     with dashboard(command=[installed]) as address:  # a cold start
         page = new_page(f"{address}/visits?study=demo&person=synthetic-m1")
         expect(page.get_by_text("This is the baseline.")).to_be_visible()
-        go_to(page, "Vowel space")
         page.goto(address + copied)
         expect(page.locator(".heading")).to_contain_text("Utterance 32 of")
         expect(page.get_by_role("combobox", name="Recording")).to_have_value("synthetic-f4")
@@ -98,14 +96,17 @@ def test_a_clinician_with_a_two_voice_m4a(installed, new_page, whisper, tmp_path
     recording = write_compressed(tmp_path / "Visit 1.m4a", interview()[0], "aac")
     with dashboard(command=[installed]) as address:
         page = new_page(f"{address}/speakers")
+        page.get_by_text("Add or record someone").click()
         upload(page, recording)
         button(page, "Analyse").click()
         expect(button(page, "Cancel")).to_be_visible()
         page.reload()
-        button(page, "Open the explanation").click()
+        button(page, "Open the explanation").click(timeout=ANALYSIS_MS)
         expect(page.get_by_text("answers the other's questions")).to_be_visible()
+        settle(page)
         page.get_by_role("button", name="Male", exact=True).click()
         expect(page.locator(".view").filter(has=page.locator(".lead"))).to_contain_text("men reading audiobooks")
+        settle(page)
         before = page.locator(".lead").inner_text()
         page.locator('.plot [data-utterance="2"] .hit').click()
         expect(page.locator(".heading")).to_contain_text("Utterance 3 of")
@@ -114,11 +115,13 @@ def test_a_clinician_with_a_two_voice_m4a(installed, new_page, whisper, tmp_path
         page.get_by_role("textbox", name="Note").fill(HOSTILE)
         button(page, "Save the note").click()
         expect(page.locator(".note")).to_contain_text(HOSTILE)
+        settle(page)
         page.keyboard.press("Escape")
         button(page, "Exclude").click()
         expect(page.locator(".lead")).not_to_have_text(before)
         page.reload()
         expect(page.locator(".turn.excluded.selected .note")).to_contain_text(HOSTILE)
+        settle(page)
         with page.expect_download() as download:
             button(page, "Report").click()
         download.value.save_as(tmp_path / "report.html")
@@ -145,16 +148,23 @@ def test_a_researcher_with_a_folder_and_a_spreadsheet(installed, new_page, tmp_p
         page.locator("input[type=file]").nth(1).set_input_files(tmp_path / "labels.csv")
         upload(page, tmp_path / "corpus")
         button(page, "Analyse").click()
-        expect(page.get_by_text("8 recordings are ready")).to_be_visible(timeout=180_000)
+        expect(page.get_by_text("8 recordings are ready")).to_be_visible(timeout=ANALYSIS_MS)
         expect(page.get_by_text("broken.wav is not audio")).to_be_visible()
+        settle(page)
         button(page, "Dismiss").click()
+        expect(page.get_by_text("8 recordings are ready")).to_have_count(0)
         go_to(page, "Window sizes")
         expect(page.get_by_text("Not tested: n = 21 and 42")).to_be_visible()
         go_to(page, "Experiments")
         page.get_by_role("radio", name="Evaluate").click()
+        expect(page.get_by_text("Networks per fold")).to_be_visible()
         settle(page)
         button(page, "Run").click()
         expect(page.get_by_text("seed = 0")).to_be_visible()
+        settle(page)
+        page.get_by_test_id("stButtonGroup").get_by_text("As a table").click()
+        expect(page.get_by_role("columnheader", name="Macro F1 (paper)")).to_be_visible()
+        settle(page)
         with page.expect_download() as download:
             button(page, "Download the table").click()
         assert "Macro F1 (paper)" in download.value.path().read_text()
@@ -165,12 +175,11 @@ def test_a_transcript_with_unknown_names_asks(installed, new_page, tmp_path):
     lines = [f'{start},{end},{"AB"[index > 0]},"{text} <b>"' for index, (start, end, _, text) in enumerate(ROWS)]
     (tmp_path / "words.csv").write_text("\n".join(["start,end,speaker,text", *lines]))
     with dashboard(command=[installed]) as address:
-        page = new_page(f"{address}/speakers")
-        settle(page)
+        page = new_page(f"{address}/speakers?study=own")
         upload(page, [AUDIO, tmp_path / "words.csv"])
         button(page, "Analyse").click()
-        button(page, "Measure B").click()
-        button(page, "Open the explanation").click()
+        button(page, "Measure B").click(timeout=ANALYSIS_MS)
+        button(page, "Open the explanation").click(timeout=ANALYSIS_MS)
         expect(page.locator(".heading")).to_contain_text("young man <b>")
         page.close()
 
