@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -24,7 +26,7 @@ def test_pause_measures_are_those_of_all_pauses_together():
 
 def test_older_sums_give_what_they_can_and_say_what_they_cannot():
     speech = speech_with([[0.3, 0.5], [], [1.0], [0.4, 1.8]])
-    older = speech._replace(sums=speech.sums.drop(columns=["pause_squares", "answers", "answer_words"]))
+    older = replace(speech, sums=speech.sums.drop(columns=["pause_squares", "answers", "answer_words"]))
     assert DEFINITIONS["pause_share"].compute(older).value == pytest.approx(4 / 12)
     assert DEFINITIONS["pause_sd_s"].compute(older).withheld == NEEDS_ANALYSING_AGAIN
 

@@ -1,7 +1,7 @@
 """The steps of an analysis, in order.
 
-The workers align while this process loads PyTorch, runs the networks and runs openSMILE, so the heavy imports wait
-until the workers have their tasks.
+The workers align while this process runs the networks and openSMILE, so its slow imports wait until the workers have
+their tasks.
 """
 
 from collections.abc import Callable, Iterator, Sequence

@@ -26,7 +26,8 @@ _ALIGNED_SHARE = 0.8
 
 
 def _table(*columns: str) -> Any:
-    return field(default_factory=lambda: pd.DataFrame({column: [] for column in columns}), repr=False)
+    empty = pd.DataFrame({column: [] for column in columns})
+    return field(default_factory=empty.copy, repr=False)
 
 
 class Score(NamedTuple):
@@ -161,7 +162,8 @@ class Analysis:
 
     def measured(self) -> Analysis:
         """With the measures of the person and of each window, for the sex and the exclusions that it now has."""
-        scorings = [replace(scoring, windows=self._with_measures(scoring.windows)) for scoring in self.scorings]
+        by_size = self._window_measures() if self.has_audio else {}
+        scorings = [replace(one, windows=self._with_measures(one.windows, by_size)) for one in self.scorings]
         if not self.has_audio:
             return replace(self, scorings=scorings, measures=dict.fromkeys(DEFINITIONS, Measure(withheld=NO_AUDIO)))
         voiced = self.tracks[self.tracks["utterance"].isin(self.kept)]
@@ -200,14 +202,17 @@ class Analysis:
         }
         return plain(summary)
 
-    def _with_measures(self, windows: pd.DataFrame) -> pd.DataFrame:
-        table = windows.assign(**dict.fromkeys(WINDOW_MEASURES, np.nan))
-        if not self.has_audio:
-            return table
+    def _window_measures(self) -> dict[int, np.ndarray]:
+        """For each window size, a row for the window that starts at each kept utterance."""
         sums = self.sums.iloc[self.kept]
         times = self.utterances[["start_s", "end_s"]].to_numpy()[self.kept]
-        for n, rows in windows.groupby("n"):
-            from_each_utterance = window_measures(sums, times, n, self.faults).to_numpy()
-            starts = np.searchsorted(self.kept, rows["first"])
-            table.loc[rows.index, list(WINDOW_MEASURES)] = from_each_utterance[starts]
-        return table
+        sizes = {n for scoring in self.scorings for n in scoring.windows["n"].unique().tolist()}
+        return {n: window_measures(sums, times, n, self.faults).to_numpy() for n in sizes}
+
+    def _with_measures(self, windows: pd.DataFrame, by_size: Mapping[int, np.ndarray]) -> pd.DataFrame:
+        values = np.full((len(windows), len(WINDOW_MEASURES)), np.nan)
+        starts = np.searchsorted(self.kept, windows["first"])
+        for n, from_each_utterance in by_size.items():
+            rows = windows["n"].to_numpy() == n
+            values[rows] = from_each_utterance[starts[rows]]
+        return windows.assign(**dict(zip(WINDOW_MEASURES, values.T, strict=True)))

@@ -1,5 +1,7 @@
 """What measures are computed from, and what they give."""
 
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -28,12 +30,22 @@ class Utterance(NamedTuple):
     answer_words: int  # its words, or 0 before anyone else has spoken
 
 
-class Speech(NamedTuple):
+@dataclass(frozen=True)
+class Speech:
     """All of a person's utterances in one recording that are not excluded."""
 
     sums: pd.DataFrame  # a row per utterance, and a column for each sum that a definition asks for
     formants_hz: np.ndarray  # F1 and F2 of every voiced frame
     sex: Sex | None
+
+    @cached_property
+    def totals(self) -> pd.DataFrame:
+        """The first row is of all the speech, and each later one is without one block."""
+        count = min(BLOCKS, len(self.sums))
+        block_of_utterance = np.arange(len(self.sums)) * count // len(self.sums)
+        blocks = self.sums.groupby(block_of_utterance).sum().to_numpy(float)
+        total = blocks.sum(0)
+        return pd.DataFrame(np.vstack([total, total - blocks]), columns=self.sums.columns)
 
 
 class Measure(NamedTuple):

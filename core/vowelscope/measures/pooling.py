@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from vowelscope.measures.evidence import BLOCKS, Measure, Speech, Utterance
+from vowelscope.measures.evidence import Measure, Speech, Utterance
 from vowelscope.stats.intervals import jackknife_error
 
 TOO_LITTLE = "There is too little speech."
@@ -32,26 +32,18 @@ class FromSums:
     need: Need
 
     def __call__(self, speech: Speech) -> Measure:
-        blocks = _block_totals(speech.sums)
-        total = blocks.sum()
         try:
-            value = self.formula(total.to_frame().T).iloc[0]
-            enough = total[self.need.sum] >= self.need.at_least
+            value, *without_each_block = self.formula(speech.totals).to_numpy()
+            enough = speech.totals[self.need.sum].iloc[0] >= self.need.at_least
         except KeyError:
             return Measure(withheld=NEEDS_ANALYSING_AGAIN)
         if not enough or not np.isfinite(value):
             return Measure(withheld=self.need.otherwise)
-        without_each_block = self.formula(total - blocks).to_numpy()
-        error = jackknife_error(without_each_block) if len(blocks) >= _FEWEST_BLOCKS else np.nan
-        return Measure(float(value), float(error) if np.isfinite(error) else None, blocks=len(blocks))
+        blocks = len(without_each_block)
+        error = jackknife_error(np.array(without_each_block)) if blocks >= _FEWEST_BLOCKS else np.nan
+        return Measure(float(value), float(error) if np.isfinite(error) else None, blocks=blocks)
 
 
 def standard_deviation(count: pd.Series, total: pd.Series, squares: pd.Series) -> pd.Series:
     variance = squares / count - (total / count) ** 2
     return variance.clip(lower=0) ** 0.5
-
-
-def _block_totals(sums: pd.DataFrame) -> pd.DataFrame:
-    count = min(BLOCKS, len(sums))
-    block_of_utterance = np.arange(len(sums)) * count // len(sums)
-    return sums.groupby(block_of_utterance).sum()

@@ -5,8 +5,8 @@ import warnings
 import numpy as np
 
 from vowelscope.common.sex import Sex
-from vowelscope.measures.evidence import Measure, Speech
-from vowelscope.measures.pooling import BLOCKS, TOO_LITTLE
+from vowelscope.measures.evidence import BLOCKS, Measure, Speech
+from vowelscope.measures.pooling import TOO_LITTLE
 from vowelscope.stats.intervals import jackknife_error
 
 _FEWEST_FRAMES = 1000

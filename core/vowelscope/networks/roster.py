@@ -5,8 +5,11 @@ import re
 import secrets
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
-from vowelscope.audio.fingerprint import Fingerprint
+import numpy as np
+
+from vowelscope.audio.fingerprint import PADDING_S, Fingerprint
 
 NEVER_HELD_OUT = -1  # the fold of someone whom every member trained on
 DAIC_IDS = range(300, 493)
@@ -53,7 +56,10 @@ class Roster:
     def folds_of(self, identity: Identity) -> set[int]:
         """Empty for a stranger."""
         folds = self._look_up(self.files, identity.files)
-        folds |= {fold for sound, fold in self.sounds if any(map(sound.matches, identity.sounds))}
+        for sound in identity.sounds:
+            as_long = np.flatnonzero(np.abs(self._durations_s - sound.duration_s) <= PADDING_S)
+            candidates = [self.sounds[index] for index in as_long]
+            folds |= {fold for known, fold in candidates if known.matches(sound)}
         names = [identity.code or identity.recording]
         if not folds:
             # DAIC-WOZ's participants are known by number alone, and their files get renamed: P303, raw-303.
@@ -69,6 +75,10 @@ class Roster:
         people = {token: fold for token, fold in self.people.items() if token not in forgotten}
         files = {token: fold for token, fold in self.files.items() if token not in forgotten}
         return replace(self, people=people, files=files)
+
+    @cached_property
+    def _durations_s(self) -> np.ndarray:
+        return np.array([sound.duration_s for sound, _ in self.sounds])
 
     def _look_up(self, folds: Mapping[str, int], names: Iterable[str]) -> set[int]:
         tokens = [_token(self.salt, name) for name in names]
