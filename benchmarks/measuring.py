@@ -1,38 +1,60 @@
 """Timing a process with its workers, and printing a result beside its target."""
 
+import os
+import re
 import subprocess
 import time
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple
 
 import psutil
 
+_LOOK_EVERY_S = 0.5
+_MB_PER_KIB = 1024 / 1e6
+
 
 class Cost(NamedTuple):
     seconds: float
-    memory_mb: list[float]  # sampled; pages that processes share count once
+    memory_mb: list[float]  # the peak so far, at each look and at the end
     cores: float
 
     @property
     def peak_mb(self) -> float:
-        return max(self.memory_mb, default=0)
+        return max(self.memory_mb)
 
 
-def cost_of(command: Sequence[object], each_sample: Callable[[float], object] | None = None) -> Cost:
-    started, memory = time.perf_counter(), []
+def cost_of(command: Sequence[object], each_look: Callable[[float], object] | None = None) -> Cost:
+    """Memory is the sum of the kernel's peak for each process, so a page that they share counts in each."""
+    started = time.perf_counter()
     psutil.cpu_percent()
     process = psutil.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    while True:
-        with suppress(psutil.TimeoutExpired):
-            if process.wait(0.5):
-                raise RuntimeError(f"{command} failed")
-            return Cost(time.perf_counter() - started, memory, psutil.cpu_percent() * psutil.cpu_count() / 100)
-        with suppress(psutil.NoSuchProcess):
-            used = [member.memory_full_info() for member in (process, *process.children(recursive=True))]
-            memory.append(sum(getattr(info, "pss", info.uss) for info in used) / 1e6)
-        if each_sample:
-            each_sample(time.perf_counter() - started)
+    memory_mb = []
+    workers_mb = 0.0
+    with ThreadPoolExecutor(1) as waiter:
+        end = waiter.submit(os.wait4, process.pid, 0)
+        while not wait([end], _LOOK_EVERY_S).done:
+            with suppress(psutil.NoSuchProcess):
+                workers_mb = max(workers_mb, sum(map(_peak_mb, process.children(recursive=True))))
+                memory_mb.append(_peak_mb(process) + workers_mb)
+            if each_look:
+                each_look(time.perf_counter() - started)
+    seconds = time.perf_counter() - started
+    _, status, usage = end.result()
+    if status:
+        raise RuntimeError(f"{command} failed")
+    memory_mb.append(usage.ru_maxrss * _MB_PER_KIB + workers_mb)
+    return Cost(seconds, memory_mb, psutil.cpu_percent() * psutil.cpu_count() / 100)
+
+
+def _peak_mb(process: psutil.Process) -> float:
+    """0 once it has ended."""
+    with suppress(OSError):
+        if peak := re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text()):
+            return int(peak[1]) * _MB_PER_KIB
+    return 0
 
 
 def seconds_of(work: Callable[[], object]) -> float:

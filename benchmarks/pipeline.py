@@ -1,9 +1,13 @@
 """The speed and memory of analysis, through the command and Python."""
 
+import os
 import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -20,15 +24,19 @@ def _analyze(scratch: Path, *arguments: object) -> Cost:
     return cost_of([*VOWELSCOPE, "analyze", *arguments, "--sex", "female", "--study", tempfile.mkdtemp(dir=scratch)])
 
 
+def _median(run: Callable[[], Cost]) -> Cost:
+    return sorted(run() for _ in range(_RUNS))[_RUNS // 2]
+
+
 def analysis(scratch: Path) -> None:
     short = inputs.synthetic(scratch, "short", "synthetic-m5", slice(8))
     cost_of([sys.executable, "-m", "benchmarks.plain", *short])  # librosa compiles once per install
     for name, label in (("902", "8-minute"), ("901", "13-minute")):
         audio, transcript = inputs.interview(scratch, name)
         plain = cost_of([sys.executable, "-m", "benchmarks.plain", audio, transcript])
-        ours = sorted(_analyze(scratch, audio, "--transcript", transcript) for _ in range(_RUNS))[_RUNS // 2]
+        ours = _median(partial(_analyze, scratch, audio, "--transcript", transcript))
         speed = plain.seconds / ours.seconds
-        target = ("≥ 6x, aim 10x", speed >= 6) if name == "901" else ()
+        target = ("≥ 8x, aim 12x", speed >= 8) if name == "901" else ()
         row(f"`analyze`, {label} interview", f"{ours.seconds:.1f} s, {speed:.1f}x", f"{plain.seconds:.0f} s", *target)
     row(
         "Its memory, workers included",
@@ -45,7 +53,7 @@ def analysis(scratch: Path) -> None:
         f"{python.seconds:.1f} s, {plain.seconds / python.seconds:.1f}x",
         f"{plain.seconds:.0f} s",
     )
-    row("`analyze`, 20-second recording", f"{_analyze(scratch, short[0]).seconds:.1f} s")
+    _short_recording(scratch, short[0])
     _without_transcript(scratch, audio, short[0], plain)
     longer = _analyze(scratch, inputs.repeated(scratch, "long", (audio, transcript), 10)[0])
     time, memory = longer.seconds / ours.seconds, longer.peak_mb / ours.peak_mb
@@ -58,6 +66,14 @@ def analysis(scratch: Path) -> None:
     )
 
 
+def _short_recording(scratch: Path, audio: Path) -> None:
+    bare = _median(partial(cost_of, [sys.executable, "-c", "import numpy, pandas, onnxruntime"]))
+    ours = _median(partial(_analyze, scratch, audio))
+    ratio = ours.seconds / bare.seconds
+    result = f"{ours.seconds:.1f} s, {ratio:.1f} times a bare start"
+    row("`analyze`, 20-second recording", result, f"{bare.seconds:.2f} s", "≤ 2.5 times", ratio <= 2.5)
+
+
 def _without_transcript(scratch: Path, audio: Path, short: Path, plain: Cost) -> None:
     (alone := scratch / "alone").mkdir()
     _analyze(scratch, shutil.copy(short, alone))  # Whisper downloads once
@@ -66,7 +82,7 @@ def _without_transcript(scratch: Path, audio: Path, short: Path, plain: Cost) ->
     ours = cost_of(command, lambda seconds: stored_at.extend([seconds] * len(study.ids())))
     speed = plain.seconds / ours.seconds
     result = f"{ours.seconds:.0f} s, {speed:.1f}x; measures and scores at {stored_at[0]:.0f} s"
-    row("The same without a transcript", result, f"{plain.seconds:.0f} s", "≥ 1.5x", speed >= 1.5)
+    row("The same without a transcript", result, f"{plain.seconds:.0f} s", "≥ 2.5x, aim 4x", speed >= 2.5)
 
 
 def batch(scratch: Path) -> None:
@@ -87,6 +103,23 @@ def batch(scratch: Path) -> None:
     )
 
 
+def two_at_once(scratch: Path) -> None:
+    """Threads that spin while they wait would make each take far more than twice as long."""
+    audio, transcript = inputs.interview(scratch)
+    arguments = {"analyze": [audio, "--transcript", transcript]}
+    if data := os.environ.get("VOWELSCOPE_TEST_DATA"):
+        arguments["import-embeddings"] = [Path(data) / "feng2023"]
+
+    def seconds_of(name: str) -> float:
+        return cost_of([*VOWELSCOPE, name, *arguments[name], "--study", tempfile.mkdtemp(dir=scratch)]).seconds
+
+    for name in arguments:
+        alone = seconds_of(name)
+        with ThreadPoolExecutor(2) as threads:
+            together = max(threads.map(seconds_of, [name, name]))
+        row(f"Two of `{name}` at once", f"{together:.0f} s", f"{alone:.0f} s alone", "≤ 2.2x", together <= 2.2 * alone)
+
+
 def commands(scratch: Path) -> None:
     def heavy_imports(*arguments: object) -> set[str]:
         log = subprocess.run(
@@ -103,14 +136,8 @@ def commands(scratch: Path) -> None:
         not heavy,
     )
     short = inputs.synthetic(scratch, "first", "synthetic-m5", slice(8))[0]
-    compiling = heavy_imports("-m", "vowelscope", "analyze", short, "--study", scratch / "first") & {"librosa", "numba"}
-    row(
-        "First analysis",
-        "imports neither librosa nor Numba" if not compiling else str(compiling),
-        "",
-        "no compile pause",
-        not compiling,
-    )
+    heavy = heavy_imports("-m", "vowelscope", "analyze", short, "--study", scratch / "first")
+    row("First analysis", f"imports {', '.join(heavy) or 'nothing heavy'}", "", "no PyTorch or Numba", not heavy)
     for label, study in (("the demo", "@demo"), ("2,000 recordings", inputs.large_study(scratch / "many").folder)):
         runs = {"report": ["synthetic-f2", "-o", scratch / "r.html"], "export": ["speakers"], "correlations": []}
         seconds = [cost_of([*VOWELSCOPE, name, *rest, "--study", study]).seconds for name, rest in runs.items()]
