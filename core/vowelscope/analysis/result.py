@@ -127,6 +127,11 @@ class Analysis:
         return self.vowels[self.vowels["utterance"].isin(self.kept)]
 
     @property
+    def kept_speech(self) -> Speech:
+        voiced = self.tracks[self.tracks["utterance"].isin(self.kept)]
+        return Speech(self.sums.iloc[self.kept], voiced[["f1_hz", "f2_hz"]].to_numpy(), self.sex)
+
+    @property
     def speech_s(self) -> float:
         kept = self.utterances.iloc[self.kept]
         return float((kept["end_s"] - kept["start_s"]).sum())
@@ -166,9 +171,7 @@ class Analysis:
         scorings = [replace(one, windows=self._with_measures(one.windows, by_size)) for one in self.scorings]
         if not self.has_audio:
             return replace(self, scorings=scorings, measures=dict.fromkeys(DEFINITIONS, Measure(withheld=NO_AUDIO)))
-        voiced = self.tracks[self.tracks["utterance"].isin(self.kept)]
-        speech = Speech(self.sums.iloc[self.kept], voiced[["f1_hz", "f2_hz"]].to_numpy(), self.sex)
-        return replace(self, scorings=scorings, measures=measure_speech(speech, self.faults))
+        return replace(self, scorings=scorings, measures=measure_speech(self.kept_speech, self.faults))
 
     def alignments(self) -> dict[int, Alignment]:
         """Of each utterance that has vowels, with times from its own start."""

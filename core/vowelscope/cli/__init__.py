@@ -33,7 +33,7 @@ def main(context: click.Context) -> None:
     """Explains a vowel-based speech model of depression. With no command, opens the dashboard."""
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(encoding="utf-8")
-    gc.set_threshold(50_000, 20, 20)  # importing PyTorch sets off many collections that find nothing
+    gc.set_threshold(50_000, 20, 20)  # importing large libraries sets off many collections that find nothing
     if context.invoked_subcommand is None:
         context.invoke(server.serve)
 

@@ -1,7 +1,6 @@
 """Measures a stored recording again for another sex, which changes few of its measures and none of its tables."""
 
 from vowelscope.measures.definitions import DEFINITIONS
-from vowelscope.measures.evidence import Speech
 from vowelscope.measures.pooling import FromSums
 from vowelscope.study.store import Record, Study
 
@@ -11,8 +10,7 @@ def remeasure_for_sex(study: Study, record: Record) -> None:
     analysis = study.analyses.load_part(record, ["turns", "sums", "tracks"])
     if not analysis.has_audio:
         return
-    voiced = analysis.tracks[analysis.tracks["utterance"].isin(analysis.kept)]
-    speech = Speech(analysis.sums.iloc[analysis.kept], voiced[["f1_hz", "f2_hz"]].to_numpy(), analysis.sex)
+    speech = analysis.kept_speech
     measures = dict(analysis.measures)
     for name, definition in DEFINITIONS.items():
         if (
