@@ -13,6 +13,7 @@ from vowelscope.common.errors import VowelscopeError
 from vowelscope.networks.card import Card
 from vowelscope.networks.catalogue import BUNDLED, ModelChoice
 from vowelscope.networks.roster import Identity
+from vowelscope.study.remeasuring import remeasure_for_sex
 from vowelscope.study.store import Record, Study
 
 if TYPE_CHECKING:
@@ -50,9 +51,10 @@ def refresh(study: Study, before: Iterable[Record]) -> None:
         record = study.record(old)
         if record.awaits_voice:
             continue
-        analysis = replace(study.load(record), sex=old.labels.sex)
-        if old.labels.sex != record.labels.sex or _is_stale(analysis.scorings, cards, identity_of(study, record)):
-            save(study, record, analysis)
+        if _is_stale(study.analyses.load_part(record, []).scorings, cards, identity_of(study, record)):
+            save(study, record, replace(study.load(record), sex=old.labels.sex))
+        elif old.labels.sex != record.labels.sex:
+            remeasure_for_sex(study, record)
 
 
 def rescore_leaks(study: Study) -> None:
