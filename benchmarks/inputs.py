@@ -25,6 +25,7 @@ from vowelscope.study.store import Record
 
 Files = tuple[Path, Path]
 MANY_VISITS = 50
+_FIRST_NUMBER = 1000  # the bundled models take 300 to 492 for people whom they trained on
 FORMAT_1 = Path(__file__).parents[1] / "tests" / "data" / "format_1" / "study"
 
 
@@ -79,7 +80,7 @@ def large_study(folder: Path, recordings: int = 2000, tokens: int = 1500) -> Stu
             study.analyses.put(record, replace(analysis, vowels=vowels))
         copies = []
         for index, (original, labels) in enumerate(islice(_visits(originals, rng), recordings - len(originals))):
-            name = f"copy-{index:04}"
+            name = f"copy-{_FIRST_NUMBER + index}"
             sound = Fingerprint(rng.uniform(140, 360), rng.bytes(16 * 48))
             provenance = replace(original.provenance, file=name, sound=sound)
             record = study.register.add(name, person_for(study, name, labels), labels, provenance, sound.duration_s)
@@ -101,7 +102,7 @@ def _visits(originals: list[Record], rng: np.random.Generator) -> Iterator[tuple
         columns = {"site": str(rng.choice(["north", "south", "west"])), "age": str(rng.integers(18, 80))}
         for week, original in enumerate(visits):
             day = (date(2025, 1, 6) + timedelta(weeks=week)).isoformat()
-            code = f"person-{number:04}" if number else "many"
+            code = f"person-{_FIRST_NUMBER + number}" if number else "many"
             yield original, Labels(first.labels.sex, int(rng.integers(20)), code, day, columns)
 
 
@@ -111,7 +112,9 @@ def format_1_study(folder: Path, recordings: int = 2000) -> Path:
     rng = np.random.default_rng(0)
     with _unguarded(folder) as connection:
         originals = [row[0] for row in connection.execute("SELECT id FROM recordings")]
-        copies = [(f"copy-{k:04}", originals[k % len(originals)]) for k in range(recordings - len(originals))]
+        copies = [
+            (f"copy-{_FIRST_NUMBER + k}", originals[k % len(originals)]) for k in range(recordings - len(originals))
+        ]
         clips = [row[0] for row in connection.execute("SELECT audio FROM clips")]
         _copy_rows(connection, ("recordings", "tables", "clips"), copies)
         for name, _ in copies:

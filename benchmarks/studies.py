@@ -16,8 +16,8 @@ from vowelscope.study import cohort
 
 SIZES = (100, 2000)
 _QUICK_FAMILIES = ("demographics", "conditions", "timing", "voice", "formants")  # they decode no audio
-_SEXES_CHANGED = 200  # at most; each takes as long in a study of any size
-_MEASURED_AGAIN = 100  # likewise
+_SEXES_CHANGED = 100  # each takes as long in a study of any size
+_MEASURED_AGAIN = 50  # likewise
 
 
 def reading(scratch: Path) -> None:
@@ -48,7 +48,7 @@ def editing(scratch: Path) -> None:
     first, second = (inputs.synthetic(scratch, f"new-{name}", f"synthetic-{name}", slice(10)) for name in ("f2", "f3"))
     for size in SIZES:
         folder = inputs.large_study(scratch / str(size), size).folder
-        _time("Removing one", folder, lambda s: s.remove("copy-0060"), ["remove", "copy-0061"])
+        _time("Removing one", folder, lambda s: s.remove("copy-1060"), ["remove", "copy-1061"])
         _time(
             "Adding ten turns",
             folder,
@@ -67,7 +67,7 @@ def editing(scratch: Path) -> None:
 def migrating(scratch: Path) -> None:
     for size in SIZES:
         folder = inputs.format_1_study(scratch / str(size), size)
-        row(f"Migrating from format 1, {size:,} recordings", f"{seconds_of(Study(folder).ids):.1f} s in Python")
+        row(f"Migrating from format 1, a study of {size:,}", f"{seconds_of(Study(folder).ids):.1f} s in Python")
     folder = inputs.format_1_study(scratch / "measured", _MEASURED_AGAIN)
     _time("The first table after that, which adds the newer measures", folder, cohort.speakers)
     _time("The first associations, which fingerprint the audio", folder, vowelscope.associations)
@@ -79,8 +79,9 @@ def _time(work: str, folder: Path, call: Callable[[Study], object], arguments: S
     result = f"{seconds_of(lambda: call(Study(folder))):.1f} s in Python"
     if arguments:
         command = [sys.executable, "-c", "from vowelscope.cli import main; main()", *arguments, "--study", folder]
-        result += f"; {cost_of(command).seconds:.1f} s as a command"
-    row(f"{work}, {round(len(Study(folder).ids()), -1):,} recordings", result)
+        cost = cost_of(command)
+        result += f"; {cost.seconds:.1f} s and {cost.peak_mb:.0f} MB as a command"
+    row(f"{work}, in a study of {round(len(Study(folder).ids()), -1):,}", result)
 
 
 def _prepare_evaluation(study: Study) -> None:

@@ -3,11 +3,15 @@
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
+import pytest
+
 import vowelscope
 from vowelscope import Study
 from vowelscope.clinic.ranges import study_group
+from vowelscope.common.locations import DEMO_STUDY
 from vowelscope.research.sample import Sample
 from vowelscope.study import cohort
+from vowelscope.study.store import database
 
 
 def test_a_table_of_new_people_and_sexes_does_the_same_twice_and_from_two_threads(demo_copy, tmp_path):
@@ -25,6 +29,24 @@ def test_a_table_of_new_people_and_sexes_does_the_same_twice_and_from_two_thread
     assert after.measures == replace(before, sex="male").measured().measures != before.measures
     row = cohort.speakers(demo_copy).loc["synthetic-f2"]
     assert (row["person"], row["vowel_space_ratio"]) == ("ann", after.measures["vowel_space_ratio"].value)
+
+
+def test_a_study_can_be_read_during_a_long_edit(demo_copy, monkeypatch):
+    monkeypatch.setattr(database, "_WAIT_S", 0)
+    with demo_copy.writing():
+        demo_copy.add_experiment("large", {"text": "x" * 10_000_000}, "")
+        assert Study(demo_copy.folder).experiments() == Study(DEMO_STUDY).experiments()
+        with pytest.raises(vowelscope.VowelscopeError, match="busy with another change"):
+            Study(demo_copy.folder).remove("synthetic-f2")
+
+
+def test_a_recording_removed_during_an_experiment_gets_no_predictions(demo_copy):
+    def remove(*_):
+        if "synthetic-f2" in demo_copy.ids():
+            demo_copy.remove("synthetic-f2")
+
+    vowelscope.baselines(demo_copy, "style", features=["timing"], folds=2, progress=remove)
+    assert vowelscope.export_table(demo_copy, "predictions")["id"].tolist() == demo_copy.ids()
 
 
 def test_a_held_recording_is_in_no_research_table_or_reference(demo_copy):

@@ -104,7 +104,4 @@ def _in_the_paper(score: SystemScore) -> Sequence[float] | None:
 def _keep_terms(study: Study, terms: pd.DataFrame, keys: pd.Series) -> None:
     with study.writing():
         study.frames.drop_everywhere(FORMANT_TERMS)
-        for recording in terms.index:
-            record = study.register.with_key(keys[recording])
-            if record:
-                study.frames.put(record, FORMANT_TERMS, terms.loc[[recording]])
+        study.frames.scatter(FORMANT_TERMS, terms.rename(index=keys))

@@ -14,11 +14,7 @@ _STORED = ["fold", "label", "system", "prediction"]
 def keep_predictions(study: Study, predictions: pd.DataFrame, keys: pd.Series) -> str:
     """`keys` are the recordings', by the ids that `predictions` has. Gives the name that they are kept under."""
     name = f"predictions:{secrets.token_hex(6)}"
-    with study.writing():
-        for recording, rows in predictions.groupby("id"):
-            record = study.register.with_key(keys[recording])
-            if record:
-                study.frames.put(record, name, rows[_STORED])
+    study.frames.scatter(name, predictions[_STORED].set_index(predictions["id"].map(keys)))
     return name
 
 

@@ -51,7 +51,7 @@ def refresh(study: Study, before: Iterable[Record]) -> None:
         record = study.record(old)
         if record.awaits_voice:
             continue
-        if _is_stale(study.analyses.load_part(record, []).scorings, cards, identity_of(study, record)):
+        if _is_stale(study.analyses.shown_scorings(record), cards, identity_of(study, record)):
             save(study, record, replace(study.load(record), sex=old.labels.sex))
         elif old.labels.sex != record.labels.sex:
             remeasure_for_sex(study, record)

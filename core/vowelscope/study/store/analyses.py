@@ -50,10 +50,9 @@ class Analyses:
             return self._tables(record, [name for name in names if name in (*tables, "utterances")], owner)
 
         with self._database.transaction():
-            (row,) = self._database.rows("SELECT model, details FROM analyses WHERE recording = ?", record.key)
-            scorings = self.scorings(record)
-            shown = dict.fromkeys(name for name in (row["model"], *BUNDLED, PLANTED) if name in scorings)
-            encoder = scorings[row["model"]].encoder
+            (row,) = self._database.rows("SELECT details FROM analyses WHERE recording = ?", record.key)
+            scorings = self.shown_scorings(record)
+            encoder = scorings[0].encoder
             frames = read(_SPEECH_TABLES) | read([*_HEARD_TABLES, "embeddings"], encoder)
             embeddings = frames.pop("embeddings")["value"].to_numpy() if "embeddings" in tables else np.empty(0)
             stored = json.loads(row["details"])
@@ -63,7 +62,7 @@ class Analyses:
                 provenance=record.provenance,
                 encoder=encoder,
                 embeddings=embeddings.reshape(len(frames["utterances"]), -1).copy(),
-                scorings=[replace(scorings[name], **read(_SCORED_TABLES, name)) for name in shown],
+                scorings=[replace(scoring, **read(_SCORED_TABLES, scoring.name)) for scoring in scorings],
                 **frames,
                 **{name: msgspec.convert(stored[name], _TYPES[name]) for name in _DETAILS if name in stored},
             )
@@ -73,6 +72,13 @@ class Analyses:
         """By name, without their tables. A prepared model's is among them."""
         rows = self._database.rows("SELECT model, details FROM scorings WHERE recording = ?", record.key)
         return {model: msgspec.json.decode(details, type=Scoring) for model, details in rows}
+
+    def shown_scorings(self, record: Record) -> list[Scoring]:
+        """As its analysis has them, but without their tables."""
+        with self._database.transaction():
+            (row,) = self._database.rows("SELECT model FROM analyses WHERE recording = ?", record.key)
+            scorings = self.scorings(record)
+        return [scorings[name] for name in dict.fromkeys((row["model"], *BUNDLED, PLANTED)) if name in scorings]
 
     def put(self, record: Record, analysis: Analysis) -> None:
         """In place of the last one, and of whatever was prepared. The clips too, if it carries them."""
@@ -176,6 +182,8 @@ class Analyses:
 
 def annotated(analysis: Analysis, annotations: Mapping[UtteranceKey, Annotation]) -> Analysis:
     """Its scores and measures stay as they are."""
+    if not annotations:
+        return replace(analysis, utterances=analysis.utterances.assign(excluded=False, note=""))
     own = [annotations.get(key, Annotation()) for key in analysis.utterance_keys()]
     excluded = np.array([annotation.excluded for annotation in own])
     if excluded.all():  # a new analysis can leave only such utterances

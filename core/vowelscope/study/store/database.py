@@ -14,7 +14,13 @@ from vowelscope.study.store.schema import FORMAT, STATEMENTS
 
 FILE = "study.sqlite"
 _WAIT_S = 120
+_PAGES_HELD_BACK = 25_000  # 100 MB: a long edit locks readers out only once it has to write to the file
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+class _BusyError(StorageError):
+    def __str__(self) -> str:
+        return f"The study in {self.args[0]} is busy with another change; try again when that has finished."
 
 
 class _Open(threading.local):
@@ -77,8 +83,11 @@ class Database:
             with closing(self._connect(write)) as connection, self._begun(connection, write=write):
                 yield connection
         except (sqlite3.DatabaseError, PermissionError, FileExistsError, NotADirectoryError) as error:
-            if getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGE:
+            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            if code in _DAMAGE:
                 raise DamagedStudyError(self.folder, self._what_is_left()) from error
+            if code == sqlite3.SQLITE_BUSY:
+                raise _BusyError(self.folder) from error
             raise StorageError(self.folder, error) from error
 
     @contextmanager
@@ -154,6 +163,7 @@ def _connection(uri: str) -> sqlite3.Connection:
     connection = sqlite3.connect(uri, timeout=_WAIT_S, uri=True, isolation_level=None)
     connection.row_factory = sqlite3.Row
     connection.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON")
+    connection.execute(f"PRAGMA cache_spill = {_PAGES_HELD_BACK}")
     return connection
 
 

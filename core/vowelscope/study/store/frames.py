@@ -38,10 +38,13 @@ class Frames:
         if frame.empty:
             self.drop(record, [name])
             return
-        file = io.BytesIO()
-        table = pa.Table.from_pandas(frame, preserve_index=False, nthreads=1).replace_schema_metadata()
-        parquet.write_table(table, file, compression="zstd", write_statistics=False, use_dictionary=False)
-        self._database.run("REPLACE INTO tables VALUES (?, ?, ?)", record.key, name, file.getvalue())
+        self._database.run("REPLACE INTO tables VALUES (?, ?, ?)", record.key, name, _written(_as_arrow(frame)))
+
+    def scatter(self, name: str, frame: pd.DataFrame) -> None:
+        """Gives each recording its rows, by the keys in the index, if it is still there. `gathered` reads them back."""
+        table = _as_arrow(frame)
+        rows = [(name, _written(table.take(at)), key) for key, at in frame.groupby(level=0).indices.items()]
+        self._database.run_each("REPLACE INTO tables SELECT key, ?, ? FROM recordings WHERE key = ?", rows)
 
     def names(self, record: Record) -> list[str]:
         return [row[0] for row in self._database.rows("SELECT name FROM tables WHERE recording = ?", record.key)]
@@ -73,6 +76,16 @@ class Frames:
         rows = [(record.key, turn, clip) for turn, clip in enumerate(clips)]
         self._database.run("DELETE FROM clips WHERE recording = ?", record.key)
         self._database.run_each("INSERT INTO clips VALUES (?, ?, ?)", rows)
+
+
+def _as_arrow(frame: pd.DataFrame) -> pa.Table:
+    return pa.Table.from_pandas(frame, preserve_index=False, nthreads=1).replace_schema_metadata()
+
+
+def _written(table: pa.Table) -> bytes:
+    file = io.BytesIO()
+    parquet.write_table(table, file, compression="zstd", write_statistics=False, use_dictionary=False)
+    return file.getvalue()
 
 
 def _read(record: Record, stored: bytes) -> pa.Table:

@@ -1,5 +1,6 @@
 """What the user has said of a person's treatment: its events, and which visits are their baseline."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -42,8 +43,10 @@ class Histories:
 
         `moved` are the recordings as they stood before.
         """
-        for person in {record.person for record in moved}:
-            keys = {record.key for record in moved if record.person == person}
+        keys_of: dict[Person, list[str]] = defaultdict(list)
+        for record in moved:
+            keys_of[record.person].append(record.key)
+        for person, keys in keys_of.items():
             if self._database.rows("SELECT 1 FROM recordings WHERE person = ?", person.key):
                 continue
             owners = {self._database.rows("SELECT person FROM recordings WHERE key = ?", key)[0][0] for key in keys}
