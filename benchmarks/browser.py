@@ -31,7 +31,12 @@ PAGES = (
     "Model",
 )
 CHROMIUM = os.environ.get("VOWELSCOPE_CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
-_FLAGS = ("--disable-background-networking", "--disable-component-update", "--use-fake-device-for-media-stream")
+_FLAGS = (
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-gpu",  # where there is none, emulating one costs more than drawing the page
+    "--use-fake-device-for-media-stream",
+)
 # Run before the page's own scripts, it lets `drop_connection` reach the socket.
 KEEP_SOCKETS = """
 window.sockets = [];

@@ -13,6 +13,7 @@ from plotly.graph_objects import Figure
 from vowelscope.views import palette
 
 type Trace = dict[str, Any]
+_AXIS_ROOM = {"l": 66, "b": 62}
 GRID = palette.translucent(palette.NEUTRAL, 0.18)
 
 
@@ -35,7 +36,13 @@ def chart(traces: Sequence[Trace], *, height: int = 340, **layout: Any) -> Figur
         "height": height, "margin": {"l": 10, "r": 10, "t": 34, "b": 10}, "hovermode": "closest", "dragmode": False,
         "legend": {"orientation": "h", "x": 0, "y": 1, "yref": "container", "yanchor": "top"},
     }  # fmt: skip
-    return Figure({"data": list(traces), "layout": defaults | layout}, _validate=False)
+    return Figure({"data": list(traces), "layout": _with_room(defaults | layout)}, _validate=False)
+
+
+def _with_room(layout: dict[str, Any]) -> dict[str, Any]:
+    """Plotly draws a chart again for each margin that it has to widen, so the usual ones are wide enough at once."""
+    margin = layout["margin"]
+    return layout | {"margin": margin | {side: max(margin[side], least) for side, least in _AXIS_ROOM.items()}}
 
 
 def panels(
