@@ -16,7 +16,7 @@ from pathlib import Path
 import numpy as np
 import psutil
 import soxr
-from playwright.sync_api import Browser, Locator, Page, expect, sync_playwright
+from playwright.sync_api import Browser, Locator, Page, ViewportSize, expect, sync_playwright
 
 VOWELSCOPE = (sys.executable, "-m", "vowelscope")
 PAGES = (
@@ -30,6 +30,7 @@ PAGES = (
     "Experiments",
     "Model",
 )
+PHONE: ViewportSize = {"width": 390, "height": 844}
 CHROMIUM = os.environ.get("VOWELSCOPE_CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
 _FLAGS = (
     "--disable-background-networking",
@@ -149,6 +150,16 @@ def upload(page: Page, files: Path | Sequence[Path]) -> None:
     expect(page.get_by_test_id("stFileChipIconSpinner")).to_have_count(0)
     expect(button(page, "Analyse")).to_be_enabled()
     settle(page)
+
+
+def overflowing(page: Page) -> list[str]:
+    """The text of whatever reaches past the screen's edge, unless it lies in something meant to scroll sideways."""
+    parts = page.get_by_test_id("stMain").locator("button, p, h1, h2, h3, input, .card, .row, svg.main-svg")
+    return parts.evaluate_all(
+        """(parts) => parts
+          .filter((part) => part.getBoundingClientRect().right > innerWidth && !part.closest(".scroller, .table"))
+          .map((part) => part.textContent)"""
+    )
 
 
 def fast_microphone(page: Page) -> None:

@@ -4,20 +4,19 @@ from vowelscope.common.typed_data import as_plain
 from vowelscope.dashboard import view_state
 from vowelscope.dashboard.listening import show_excerpt
 from vowelscope.dashboard.page import open_page, require_recordings
-from vowelscope.dashboard.target_choice import choose_target
+from vowelscope.dashboard.target_choice import choose_target, targets_of
 from vowelscope.dashboard.widgets import folded, literal, show_chart, show_table, takeaway, user_errors
 from vowelscope.dashboard.write_up_panel import show_write_up
 from vowelscope.measures.definitions import MEASURES
 from vowelscope.research.accounts import who_was_left_out
 from vowelscope.research.associations import Question, find_associations
 from vowelscope.research.columns import column_names
-from vowelscope.research.sample import possible_targets
 from vowelscope.views import associations as views
 from vowelscope.views.wording import about_omissions, joined
 
 workspace = open_page("Measures", "Which measures go with my labels?")
 require_recordings(workspace)
-targets = possible_targets(workspace.speakers)
+targets = workspace.cached(targets_of)
 if not targets:
     st.info("This needs labels: two groups, or a score such as PHQ. Add them on the Speakers page.")
     st.stop()

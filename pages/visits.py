@@ -6,15 +6,13 @@ from vowelscope.clinic.series import series_in
 from vowelscope.clinic.visits import changes_table
 from vowelscope.dashboard.history_forms import baseline_form, events_form
 from vowelscope.dashboard.page import open_page, require_recordings
-from vowelscope.dashboard.player import show_view
 from vowelscope.dashboard.speaker_table import choose_person
 from vowelscope.dashboard.then_and_now import show_then_and_now
-from vowelscope.dashboard.visit_list import chart_note_menu, show_visits
+from vowelscope.dashboard.visit_list import chart_note_menu, show_courses, show_visits
 from vowelscope.dashboard.widgets import download, folded, literal, show_chart, takeaway
 from vowelscope.measures.definitions import MEASURES
 from vowelscope.study.export import to_csv
 from vowelscope.views import visit_sentences as say
-from vowelscope.views.courses import courses_view
 from vowelscope.views.visits import questionnaire_chart
 
 workspace = open_page("Visits", "How have they changed since we began?")
@@ -59,14 +57,14 @@ leading = [name for name in measured if MEASURES[name].in_depression]
 others = [name for name in measured if name not in leading]
 if leading:
     st.subheader("Measures that go with depression", anchor=False)
-    show_view(courses_view(series, leading), "courses")
+    show_courses(workspace, series, leading, "courses")
     st.caption(
         "▲▼ mark a change from the baseline, beyond the grey band; ○ is not compared. "
         f"The line is the trend, solid where marked, and whiskers are 95% intervals. {say.CAVEAT}"
     )
 if others and (panel := folded("Other measures", "other-measures")):
     with panel:
-        show_view(courses_view(series, others), "other-courses")
+        show_courses(workspace, series, others, "other-courses")
 
 show_visits(workspace, series)
 download("Download the table", lambda: to_csv(changes_table(series)), "visits.csv", type="tertiary")

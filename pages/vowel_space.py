@@ -6,11 +6,11 @@ from vowelscope.dashboard import view_state
 from vowelscope.dashboard.page import choose_recording, open_page, require_recordings
 from vowelscope.dashboard.player import recording_sound, show_view
 from vowelscope.dashboard.speaker_in_group import show_speaker_in_group
-from vowelscope.dashboard.target_choice import choose_target
+from vowelscope.dashboard.target_choice import choose_target, targets_of
 from vowelscope.dashboard.vowel_panel import show_vowels
 from vowelscope.dashboard.widgets import folded, literal, show_chart, show_table, takeaway, user_errors
 from vowelscope.dashboard.write_up_panel import show_write_up
-from vowelscope.research.sample import Sample, possible_targets
+from vowelscope.research.sample import Sample
 from vowelscope.research.vowel_shifts import SCALES, person_means, recording_means, shifts
 from vowelscope.research.vowel_space import Grouping, charted, find_vowel_differences
 from vowelscope.study import cohort
@@ -45,7 +45,7 @@ sample = charted(workspace.cached(Sample.of))
 if sample.rows.empty:
     st.info("Women and men are shown apart, and no recording with vowels has a sex. Add it on the Speakers page.")
     st.stop()
-targets = {name: groups for name, groups in possible_targets(speakers).items() if groups and name != "sex"}
+targets = {name: groups for name, groups in workspace.cached(targets_of).items() if groups and name != "sex"}
 with controls:
     target, pair = choose_target("Group by", targets | {"nothing": []}, "group")
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import soundfile
-from benchmarks.browser import CHROMIUM, button, choose, dashboard, fast_microphone, settle, speak
+from benchmarks.browser import CHROMIUM, PHONE, button, choose, dashboard, fast_microphone, overflowing, settle, speak
 from made_up_people import add_made_up
 from playwright.sync_api import expect
 
@@ -18,7 +18,6 @@ from vowelscope.clinic.guided import PASSAGE
 from vowelscope.clinic.series import load_series
 
 HOSTILE = "<img src=x onerror=alert(1)> **x**"
-PHONE = {"width": 390, "height": 844}
 QUIET_FLAGS = ("--disable-background-networking", "--disable-component-update")
 
 
@@ -99,17 +98,6 @@ def test_events_and_the_baseline_are_saved_and_never_over_another_tabs(served, n
     with stale.expect_download() as download:
         button(stale, "The page to print").click()
     assert "Speech across visits: cy" in download.value.path().read_text("utf-8")
-
-
-def overflowing(page):
-    """Whatever reaches past the screen's edge, unless it lies in something that is meant to scroll sideways."""
-    return page.locator(
-        "[data-testid=stMain] :is(button, p, h1, h2, h3, input, .card, .row, svg.main-svg)"
-    ).evaluate_all(
-        """(parts) => parts
-          .filter((part) => part.getBoundingClientRect().right > innerWidth && !part.closest(".scroller, .table"))
-          .map((part) => part.textContent)"""
-    )
 
 
 def test_the_clinic_on_a_phone_and_by_keyboard(served, new_page):

@@ -9,10 +9,11 @@ from made_up_visits import STUDIO, series, visit
 
 from vowelscope.clinic.people import standing_of
 from vowelscope.clinic.questionnaire import QuestionnaireChange
+from vowelscope.clinic.series import Series, Visit
 from vowelscope.study.store.histories import Event
 from vowelscope.views.chart_note import note_of
 from vowelscope.views.courses import courses_view
-from vowelscope.views.visit_sentences import about_course
+from vowelscope.views.visit_sentences import about_course, about_questionnaires, score_of
 from vowelscope.views.visits import questionnaire_chart
 
 FASTER = {"speaking_rate": 1.4}
@@ -86,3 +87,10 @@ def test_the_note_of_a_long_treatment_prints_on_one_page(new_page, tmp_path):
     page = new_page((tmp_path / "note.html").as_uri())
     for paper in ("A4", "Letter"):
         assert re.findall(rb"/Count (\d+)", page.pdf(format=paper))[0] == b"1"
+
+
+def test_scores_of_both_questionnaires_are_named_and_flagged():
+    visits = [Visit(id=f"v{version}", phq=12, phq_version=version, measures={}, speech_s=60) for version in (8, 9)]
+    assert [score_of(one) for one in visits] == ["PHQ-8: 12", "PHQ-9: 12"]
+    assert "mix the PHQ-8 and the PHQ-9" in about_questionnaires(Series("someone", visits))
+    assert about_questionnaires(Series("someone", visits[:1])) is None

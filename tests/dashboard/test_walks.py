@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from benchmarks.browser import button, choose, dashboard, go_to, settle, upload
+from benchmarks.browser import PHONE, button, choose, dashboard, go_to, overflowing, settle, upload
 from playwright.sync_api import expect
 from speech_samples import AUDIO, ROWS, TRANSCRIPT, interview, write_compressed, write_interview
 
@@ -171,14 +171,19 @@ def test_a_researcher_with_a_folder_and_a_spreadsheet(installed, new_page, tmp_p
         page.close()
 
 
-def test_a_transcript_with_unknown_names_asks(installed, new_page, tmp_path):
+def test_a_transcript_with_unknown_names_asks_also_on_a_phone(installed, new_page, tmp_path):
     lines = [f'{start},{end},{"AB"[index > 0]},"{text} <b>"' for index, (start, end, _, text) in enumerate(ROWS)]
     (tmp_path / "words.csv").write_text("\n".join(["start,end,speaker,text", *lines]))
     with dashboard(command=[installed]) as address:
         page = new_page(f"{address}/speakers?study=own")
+        page.set_viewport_size(PHONE)
         upload(page, [AUDIO, tmp_path / "words.csv"])
         button(page, "Analyse").click()
-        button(page, "Measure B").click(timeout=ANALYSIS_MS)
+        expect(button(page, "Measure B")).to_be_visible(timeout=ANALYSIS_MS)
+        expect(button(page, "Cancel")).to_have_count(0)
+        settle(page)
+        assert overflowing(page) == []
+        button(page, "Measure B").press("Enter")
         button(page, "Open the explanation").click(timeout=ANALYSIS_MS)
         expect(page.locator(".heading")).to_contain_text("young man <b>")
         page.close()

@@ -4,14 +4,13 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import pandas as pd
 import streamlit as st
 
 import vowelscope
 from vowelscope.common import limits
 from vowelscope.dashboard.actions import action_button
 from vowelscope.dashboard.jobs import Job
-from vowelscope.dashboard.target_choice import choose_target
+from vowelscope.dashboard.target_choice import choose_target, targets_of
 from vowelscope.dashboard.widgets import literal
 from vowelscope.dashboard.workspace import Workspace
 from vowelscope.inputs.files import UserFile
@@ -20,7 +19,6 @@ from vowelscope.research.baselines import CNNS
 from vowelscope.research.columns import column_names
 from vowelscope.research.confounds import checked_columns
 from vowelscope.research.families import FAMILIES
-from vowelscope.research.sample import possible_targets
 from vowelscope.study.switching import use_model
 from vowelscope.views.glossary import explain
 from vowelscope.views.models import model_title
@@ -31,7 +29,7 @@ type Settings = dict[str, Any]  # a public function's keywords
 class _Experiment(NamedTuple):
     function: str  # in `vowelscope`
     description: str
-    ask: Callable[[pd.DataFrame], Settings]  # draws its controls, given the speakers
+    ask: Callable[[Workspace], Settings]  # draws its controls
 
 
 def start_experiment(workspace: Workspace) -> None:
@@ -40,7 +38,7 @@ def start_experiment(workspace: Workspace) -> None:
     experiment = _EXPERIMENTS[title]
     st.caption(experiment.description, help=explain(experiment.description), width="content")
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        settings = experiment.ask(workspace.speakers)
+        settings = experiment.ask(workspace)
         settings["seed"] = st.number_input("Seed", 0, 10**6, 0, width=90, help="The same seed repeats a result.")
 
         def work(job: Job) -> None:
@@ -69,10 +67,10 @@ def choose_model(workspace: Workspace) -> None:
         st.caption(literal(kept[chosen].trust(max(kept[chosen].validated_sizes() or kept[chosen].sizes))))
 
 
-def _baselines(speakers: pd.DataFrame) -> Settings:
-    target, groups = choose_target("Predict", possible_targets(speakers) or {"depression": []})
+def _baselines(workspace: Workspace) -> Settings:
+    target, groups = choose_target("Predict", workspace.cached(targets_of) or {"depression": []})
     features = st.multiselect("Features", [*FAMILIES, *CNNS], placeholder="all", width=260)
-    split = _split(speakers, target)
+    split = _split(workspace, target)
     with st.popover("Own features"):
         about = "A table with the recordings' names under `id`, and columns of numbers."
         upload = st.file_uploader(about, type=["csv", "tsv", "xlsx"], max_upload_size=limits.TEXT_BYTES >> 20)
@@ -80,41 +78,41 @@ def _baselines(speakers: pd.DataFrame) -> Settings:
     return {"target": target, "groups": groups, "features": features, "own": own, **split}
 
 
-def _evaluation(speakers: pd.DataFrame) -> Settings:
-    return _model(speakers, _two_groups(speakers, with_sex=True))
+def _evaluation(workspace: Workspace) -> Settings:
+    return _model(workspace, _two_groups(workspace, with_sex=True))
 
 
-def _training(speakers: pd.DataFrame) -> Settings:
-    return _model(speakers, _two_groups(speakers))
+def _training(workspace: Workspace) -> Settings:
+    return _model(workspace, _two_groups(workspace))
 
 
-def _model(speakers: pd.DataFrame, target: str) -> Settings:
+def _model(workspace: Workspace, target: str) -> Settings:
     models = {"stable": "CNN, stable recipe", "paper": "CNN, paper's recipe", "whisper": "Linear, on Whisper"}
     model = st.selectbox("Model", list(models), format_func=models.__getitem__, width=200)
     settings = {"features": "whisper", "sizes": _sizes([])} if model == "whisper" else _cnn(model)
-    return {"target": target, **settings, **_split(speakers, target), **_not_confounds(speakers, target)}
+    return {"target": target, **settings, **_split(workspace, target), **_not_confounds(workspace, target)}
 
 
-def _perturbation(speakers: pd.DataFrame) -> Settings:
-    target = _two_groups(speakers)
+def _perturbation(workspace: Workspace) -> Settings:
+    target = _two_groups(workspace)
     recipe = st.selectbox("Recipe", ["stable", "paper"], width=120)
-    return {"target": target, **_cnn(recipe), **_split(speakers, target)}
+    return {"target": target, **_cnn(recipe), **_split(workspace, target)}
 
 
-def _vowel_sampling(speakers: pd.DataFrame) -> Settings:
+def _vowel_sampling(workspace: Workspace) -> Settings:
     return {"from_scratch": st.checkbox("Whole network (slow)"), "official_split": st.checkbox("Official split")}
 
 
-def _cummins(speakers: pd.DataFrame) -> Settings:
-    return {"target": _two_groups(speakers)}
+def _cummins(workspace: Workspace) -> Settings:
+    return {"target": _two_groups(workspace)}
 
 
-def _audit(speakers: pd.DataFrame) -> Settings:
-    return _not_confounds(speakers, "")
+def _audit(workspace: Workspace) -> Settings:
+    return _not_confounds(workspace, "")
 
 
-def _two_groups(speakers: pd.DataFrame, *, with_sex: bool = False) -> str:
-    targets = [name for name, groups in possible_targets(speakers).items() if len(groups) == 2]
+def _two_groups(workspace: Workspace, *, with_sex: bool = False) -> str:
+    targets = [name for name, groups in workspace.cached(targets_of).items() if len(groups) == 2]
     offered = [name for name in targets if with_sex or name != "sex"] or ["depression"]
     titles = {"sex": "sex (a control)"}
     return st.selectbox("Tell apart", offered, format_func=lambda name: titles.get(name, name), width=160)
@@ -129,19 +127,19 @@ def _sizes(default: list[int]) -> list[int] | None:
     return st.multiselect("Window sizes", range(2, 101), default, placeholder="automatic", width=270) or None
 
 
-def _split(speakers: pd.DataFrame, target: str) -> Settings:
+def _split(workspace: Workspace, target: str) -> Settings:
     splits: dict[str, Mapping[str, str]] = {"Five folds": {}}
-    if "split" in column_names(speakers):
+    if "split" in column_names(workspace.speakers):
         splits["Train and dev"] = {"split": "official"}
-    groups = possible_targets(speakers)
-    for name in checked_columns(speakers, target):
+    groups = workspace.cached(targets_of)
+    for name in checked_columns(workspace.speakers, target):
         if groups.get(name):
             splits[f"Leave one {name} out"] = {"leave_out": name}
     return dict(splits[st.selectbox("Split", list(splits), width=190)])
 
 
-def _not_confounds(speakers: pd.DataFrame, target: str) -> Settings:
-    columns = checked_columns(speakers, target)
+def _not_confounds(workspace: Workspace, target: str) -> Settings:
+    columns = checked_columns(workspace.speakers, target)
     if not columns:
         return {}
     about = "Every label column is checked as a confound. Exempt one that only measures the outcome."

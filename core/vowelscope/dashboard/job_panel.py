@@ -1,10 +1,9 @@
-"""Progress, errors and questions of the work under way."""
+"""Progress and errors of the work under way."""
 
 import streamlit as st
 
 from vowelscope.dashboard import view_state
 from vowelscope.dashboard.jobs import Job
-from vowelscope.dashboard.looks_panel import show_looks
 from vowelscope.dashboard.widgets import literal
 from vowelscope.dashboard.workspace import Workspace
 
@@ -18,7 +17,6 @@ def show_jobs(workspace: Workspace) -> None:
         _outcome(workspace, job)
     if running:
         _progress(workspace, running, len(workspace.study.ids()))
-    show_looks(workspace)
 
 
 @st.fragment(run_every=0.4)

@@ -14,18 +14,25 @@ from vowelscope.study.voices import Look, accepted_visits, awaiting_a_look, conf
 from vowelscope.views.voices import about_held
 
 _OPEN = "looks-open"
+_ICON = ":material/hearing:"
 
 
-def show_looks(workspace: Workspace) -> None:
-    """Open when there is something new to look at, and as the user left it after that."""
+def show_looks(workspace: Workspace, *, opens: bool) -> None:
+    """Where it `opens`, it does so for something new, and is as the user left it after that.
+
+    Elsewhere it stays folded until asked, so that one person's question does not stand over another's results.
+    """
     looks = workspace.cached(awaiting_a_look)
     if not looks:
         return
-    keys = {look.record.key for look in looks}
-    is_new = not keys <= st.session_state.get("looks-seen", set())
-    st.session_state["looks-seen"] = keys
-    st.session_state["looks"] = st.session_state[_OPEN] = is_new or st.session_state.get(_OPEN, True)
-    panel = st.expander(_title(looks), icon=":material/hearing:", key="looks", on_change=_note_opening)
+    if opens:
+        keys = {look.record.key for look in looks}
+        is_new = not keys <= st.session_state.get("looks-seen", set())
+        st.session_state["looks-seen"] = keys
+        st.session_state["looks"] = st.session_state[_OPEN] = is_new or st.session_state.get(_OPEN, True)
+        panel = st.expander(_title(looks), icon=_ICON, key="looks", on_change=_note_opening)
+    else:
+        panel = st.expander(_title(looks), icon=_ICON, key="folded-looks", on_change="rerun")
     if panel.open:
         with panel:
             record, reason = _chosen(looks)

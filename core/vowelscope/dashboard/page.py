@@ -8,6 +8,7 @@ from vowelscope.dashboard.access import require_access
 from vowelscope.dashboard.actions import show_outcome
 from vowelscope.dashboard.hosting import Hosting
 from vowelscope.dashboard.job_panel import show_jobs
+from vowelscope.dashboard.looks_panel import show_looks
 from vowelscope.dashboard.streamlit_changes import HAS_RUN
 from vowelscope.dashboard.visitors import visitor_workspace
 from vowelscope.dashboard.widgets import user_errors
@@ -16,6 +17,7 @@ from vowelscope.study.store import Study
 from vowelscope.views.markup import VIEWS
 from vowelscope.views.sentences import SYNTHETIC
 
+_ABOUT_ONE_PERSON = ("Explanation", "Visits")
 _SYNTHETIC = "The demo's speakers are synthetic, and their PHQ scores made up."
 
 
@@ -41,6 +43,10 @@ def open_page(title: str, question: str, *, shows_speakers: bool = True) -> Work
     with st.container():
         show_outcome()
         show_jobs(own)
+        if title == "Speakers" or own.speakers.empty:
+            show_looks(own, opens=True)
+        elif title in _ABOUT_ONE_PERSON:
+            show_looks(own, opens=False)
     return workspace
 
 

@@ -14,6 +14,7 @@ from vowelscope.dashboard.player import show_view
 from vowelscope.dashboard.widgets import literal
 from vowelscope.dashboard.workspace import Workspace
 from vowelscope.measures.definitions import MEASURES
+from vowelscope.study import cohort
 from vowelscope.study.cohort import LABEL_PREFIX
 from vowelscope.study.store import Record, Study
 from vowelscope.views.lists import has_course, people_view
@@ -25,7 +26,7 @@ _MEASURES = {"pitch_hz": "%.0f Hz", "f0_sd_semitones": "%.1f st", "speaking_rate
 
 def people_list(workspace: Workspace) -> None:
     """A click on someone opens their visits, or their recording if they have only one."""
-    people, html = workspace.cached(_people, workspace)
+    people, html = workspace.cached(_people)
     series = people.get(show_view(html, "people") or "")
     if series and has_course(series):
         _open_visits(workspace.record(series.visits[0].id))
@@ -34,9 +35,9 @@ def people_list(workspace: Workspace) -> None:
         view_state.open_explanation(recording)
 
 
-def _people(study: Study, workspace: Workspace) -> tuple[dict[str, Series], str]:
+def _people(study: Study) -> tuple[dict[str, Series], str]:
     """Each person's series by their key, and the list."""
-    speakers = workspace.speakers
+    speakers = cohort.speakers(study)
     keys = dict(zip(speakers["person"], speakers["person_key"], strict=True))
     found = standings(study, speakers)
     return {keys[standing.series.person]: standing.series for standing in found}, people_view(found, keys)

@@ -5,6 +5,13 @@ from collections.abc import Mapping
 import streamlit as st
 
 from vowelscope.dashboard import view_state
+from vowelscope.research.sample import possible_targets
+from vowelscope.study import cohort
+from vowelscope.study.store import Study
+
+
+def targets_of(study: Study) -> dict[str, list[str]]:
+    return possible_targets(cohort.speakers(study))
 
 
 def choose_target(label: str, targets: Mapping[str, list[str]], name: str = "target") -> tuple[str, tuple[str, ...]]:

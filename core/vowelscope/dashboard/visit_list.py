@@ -1,14 +1,18 @@
-"""A person's visits, a row each, and the note for their record."""
+"""A person's visits, as rows and as charts, and the note for their record."""
+
+from collections.abc import Sequence
 
 import streamlit as st
 
-from vowelscope.clinic.series import Series
+from vowelscope.clinic.series import Series, load_series
 from vowelscope.dashboard import view_state
 from vowelscope.dashboard.label_form import edit_labels
 from vowelscope.dashboard.player import show_view
-from vowelscope.dashboard.widgets import download
+from vowelscope.dashboard.widgets import download, user_errors
 from vowelscope.dashboard.workspace import Workspace
+from vowelscope.study.store import Study
 from vowelscope.views.chart_note import note_of
+from vowelscope.views.courses import courses_view
 from vowelscope.views.lists import visits_view
 
 
@@ -20,9 +24,23 @@ def show_visits(workspace: Workspace, series: Series) -> None:
         st.subheader("Each visit", anchor=False)
         if not workspace.study.read_only:
             _edit_menu(workspace, series, names)
-    opened = show_view(visits_view(series), "visit-list")
+    with user_errors(stop=True):
+        opened = show_view(workspace.cached(_visits, series.person), "visit-list")
     if opened in names:
         view_state.open_explanation(names[opened], recording_key=opened)
+
+
+def show_courses(workspace: Workspace, series: Series, names: Sequence[str], key: str) -> None:
+    with user_errors(stop=True):
+        show_view(workspace.cached(_courses, series.person, tuple(names)), key)
+
+
+def _courses(study: Study, person: str, names: Sequence[str]) -> str:
+    return courses_view(load_series(study, person), names)
+
+
+def _visits(study: Study, person: str) -> str:
+    return visits_view(load_series(study, person))
 
 
 def _edit_menu(workspace: Workspace, series: Series, names: dict[str, str]) -> None:

@@ -20,6 +20,8 @@ _LEVEL_STYLES = {"between": (palette.PERSON, "circle"), "within": (palette.SCORE
 _MEDIUM_FOR_GROUPS = 0.5
 _MEDIUM_FOR_A_SCORE = 0.25  # two equal groups are two SDs of the label apart
 _ROW_HEIGHT = 32
+_MOST_JOINED_PEOPLE = 100
+_CROWD = 100  # points, from which they are drawn small
 
 
 def label_of(measure: str) -> str:
@@ -115,11 +117,13 @@ def forest_chart(result: Associations, chosen: str | None) -> Figure:
         offset = 0.34 * (index - (len(levels) - 1) / 2)
         traces.append(_estimates(rows, [measures.index(row.measure) + offset for row in rows], level))
 
+    classes = result.target.classes
+    step = f"{classes[1]} against {classes[0]}" if classes else result.target.step
     labels = [f"<b>{label_of(name)}</b>" if name == chosen else label_of(name) for name in measures]
     return chart(
         traces,
         height=110 + _ROW_HEIGHT * len(measures),
-        xaxis=axis(f"Effect, in standard deviations:<br>{text(result.target.step)}", range=[-reach, reach]),
+        xaxis=axis(f"Effect, in standard deviations:<br>{text(step)}", range=[-reach, reach]),
         yaxis=axis(
             tickvals=list(range(len(measures))), ticktext=labels, range=[len(measures) - 0.5, -0.5], showgrid=False
         ),
@@ -146,7 +150,9 @@ def distribution_chart(recordings: pd.DataFrame, values: pd.Series, target: Targ
     traces = []
     for panel, sex in enumerate(sexes):
         rows = table[_of_sex(table, sex)]
-        own = [_visit_lines(rows), *(_boxes(rows) if target.classes else []), _points(rows, sex, target)]
+        groups = [group for _, group in rows.groupby("label")] if target.classes else [rows]
+        own = [_visit_lines(rows), *(_boxes(rows) if target.classes else [])]
+        own += [_points(group, sex, target) for group in groups]  # Plotly is slow with a colour for each point
         traces += [trace | in_panel(panel) for trace in own]
     layout["margin"]["t"] = 30
     return chart(traces, height=400, showlegend=False, **layout)
@@ -211,10 +217,12 @@ def _jitter(persons: pd.Series) -> np.ndarray:
 
 
 def _visit_lines(rows: pd.DataFrame) -> Trace:
-    points = [np.empty((0, 2))]
-    for _, visits in rows[rows["person"].duplicated(keep=False)].sort_values("x").groupby("person"):
-        points += [visits[["x", "value"]].to_numpy(float), np.full((1, 2), np.nan)]
-    x, y = np.concatenate(points).T
+    """It is empty where they would be too many to follow."""
+    visits = rows[rows["person"].duplicated(keep=False)].sort_values(["person", "x"])
+    if visits["person"].nunique() > _MOST_JOINED_PEOPLE:
+        visits = visits.iloc[:0]
+    first_visits = np.flatnonzero(~visits["person"].duplicated())
+    x, y = np.insert(visits[["x", "value"]].to_numpy(float), first_visits, np.nan, axis=0).T  # a gap before each person
     return scatter(x, y, palette.translucent(palette.NEUTRAL, 0.45), mode="lines", line={"width": 1}, hoverinfo="skip")
 
 
@@ -235,12 +243,12 @@ def _boxes(rows: pd.DataFrame) -> list[Trace]:
 
 
 def _points(rows: pd.DataFrame, sex: str | None, target: Target) -> Trace:
-    colours = [palette.GROUPS[label] for label in rows["label"]] if target.classes else palette.SEX_COLOURS[sex]
+    colour = palette.GROUPS[int(rows["label"].iloc[0])] if target.classes else palette.SEX_COLOURS[sex]
     return scatter(
         rows["x"],
         rows["value"],
         palette.NEUTRAL,
-        marker={"size": 9, "opacity": 0.8, "color": colours},
+        marker={"size": 9 if len(rows) < _CROWD else 5, "opacity": 0.8, "color": colour},
         selected={"marker": {"size": 15, "opacity": 1}},
         unselected={"marker": {"opacity": 0.6}},
         customdata=[[key] for key in rows["key"]],

@@ -80,7 +80,7 @@ def _bands() -> tuple[list[Layout], list[Layout]]:
 
 
 def _milestones(series: Series) -> Trace:
-    """Each visit at which response or remission is newly reached."""
+    """Each visit at which response or remission is newly reached. Only the first of each has its word."""
     reached = []
     outcomes = []
     last_outcome = None
@@ -90,7 +90,8 @@ def _milestones(series: Series) -> Trace:
             continue
         if change.outcome and change.outcome != last_outcome:
             reached.append(visit)
-            outcomes.append(f"<b>{change.outcome}</b>")
+            word = f"<b>{change.outcome}</b>"
+            outcomes.append("" if word in outcomes else word)
         last_outcome = change.outcome
     return scatter(
         _places(series, reached),
