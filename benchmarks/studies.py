@@ -79,8 +79,7 @@ def _time(work: str, folder: Path, call: Callable[[Study], object], arguments: S
     result = f"{seconds_of(lambda: call(Study(folder))):.1f} s in Python"
     if arguments:
         command = [sys.executable, "-c", "from vowelscope.cli import main; main()", *arguments, "--study", folder]
-        cost = cost_of(command)
-        result += f"; {cost.seconds:.1f} s and {cost.peak_mb:.0f} MB as a command"
+        result += f"; {cost_of(command).seconds:.1f} s as a command"
     row(f"{work}, in a study of {round(len(Study(folder).ids()), -1):,}", result)
 
 
