@@ -1,6 +1,5 @@
 """Timing a process with its workers, and printing a result beside its target."""
 
-import os
 import re
 import subprocess
 import time
@@ -12,13 +11,13 @@ from typing import NamedTuple
 
 import psutil
 
-_LOOK_EVERY_S = 0.5
+_LOOK_EVERY_S = 0.25
 _MB_PER_KIB = 1024 / 1e6
 
 
 class Cost(NamedTuple):
     seconds: float
-    memory_mb: list[float]  # the peak so far, at each look and at the end
+    memory_mb: list[float]  # the peak so far, at each look
     cores: float
 
     @property
@@ -31,26 +30,22 @@ def cost_of(command: Sequence[object], each_look: Callable[[float], object] | No
     started = time.perf_counter()
     psutil.cpu_percent()
     process = psutil.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    memory_mb = []
-    workers_mb = 0.0
+    memory_mb = [0.0]
     with ThreadPoolExecutor(1) as waiter:
-        end = waiter.submit(os.wait4, process.pid, 0)
-        while not wait([end], _LOOK_EVERY_S).done:
+        status = waiter.submit(process.wait)
+        while not wait([status], _LOOK_EVERY_S).done:
             with suppress(psutil.NoSuchProcess):
-                workers_mb = max(workers_mb, sum(map(_peak_mb, process.children(recursive=True))))
-                memory_mb.append(_peak_mb(process) + workers_mb)
+                memory_mb.append(sum(map(_peak_mb, [process, *process.children(recursive=True)])))
             if each_look:
                 each_look(time.perf_counter() - started)
     seconds = time.perf_counter() - started
-    _, status, usage = end.result()
-    if status:
+    if status.result():
         raise RuntimeError(f"{command} failed")
-    memory_mb.append(usage.ru_maxrss * _MB_PER_KIB + workers_mb)
     return Cost(seconds, memory_mb, psutil.cpu_percent() * psutil.cpu_count() / 100)
 
 
 def _peak_mb(process: psutil.Process) -> float:
-    """0 once it has ended."""
+    """0 once it has ended. `ru_maxrss` would not do, since a child's starts at its parent's."""
     with suppress(OSError):
         if peak := re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text()):
             return int(peak[1]) * _MB_PER_KIB
