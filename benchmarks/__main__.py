@@ -7,7 +7,7 @@ from pathlib import Path
 from benchmarks import pages, pipeline, studies, training
 
 BENCHMARKS = (
-    pipeline.analysis, pipeline.batch, training.cross_validation, pipeline.commands,
+    pipeline.analysis, pipeline.batch, pipeline.two_at_once, training.cross_validation, pipeline.commands,
     pages.cold_start, pages.clicks, pages.through_the_page, pages.large_study, pages.visitors,
     studies.reading, studies.editing, studies.migrating,
 )  # fmt: skip
