@@ -160,7 +160,7 @@ def test_a_researcher_with_a_folder_and_a_spreadsheet(installed, new_page, tmp_p
         expect(page.get_by_text("Networks per fold")).to_be_visible()
         settle(page)
         button(page, "Run").click()
-        expect(page.get_by_text("seed = 0")).to_be_visible()
+        expect(page.get_by_role("heading", name="Most wrong")).to_be_visible(timeout=ANALYSIS_MS)
         settle(page)
         page.get_by_test_id("stButtonGroup").get_by_text("As a table").click()
         expect(page.get_by_role("columnheader", name="Macro F1 (paper)")).to_be_visible()
@@ -168,6 +168,9 @@ def test_a_researcher_with_a_folder_and_a_spreadsheet(installed, new_page, tmp_p
         with page.expect_download() as download:
             button(page, "Download the table").click()
         assert "Macro F1 (paper)" in download.value.path().read_text()
+        most_wrong = page.locator(".row b").first.inner_text()
+        page.locator(".row").first.click()
+        expect(page.get_by_role("combobox", name="Recording")).to_have_value(most_wrong)
         page.close()
 
 

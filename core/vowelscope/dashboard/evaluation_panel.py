@@ -41,11 +41,9 @@ def show_result(kind: str, result: object, name: str) -> None:
         _fold_table(further.table, "As a table", f"{name}-{index + 2}")
 
     values = as_plain(result)
-    settings = {name: value for name, value in values.get("settings", {}).items() if value not in (None, [])}
-    if settings:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.caption(literal("Settings: " + ", ".join(f"{key} = {value}" for key, value in settings.items())))
-            download("Download the full result", lambda: to_json(values, indent=1), f"{name}.json", type="tertiary")
+    if values.get("settings"):
+        label = "Download the full result, with its settings"
+        download(label, lambda: to_json(values, indent=1), f"{name}.json", type="tertiary")
 
 
 def _fold_table(table: pd.DataFrame, label: str, name: str) -> None:

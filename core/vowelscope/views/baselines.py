@@ -21,6 +21,8 @@ def about_baselines(result: Baselines) -> str:
     if target.classes:
         best = max(ran, key=lambda row: row.auc or 0)
         tested = listed([f"{count} {name}" for count, name in zip(result.tested, target.classes, strict=True)])
+        if sum(result.tested) > result.people:
+            tested += ", counting some in both"
         top = (
             f"On {people(result.people)} ({tested}), the highest AUC is that of {best.features}: "
             f"{best.auc:.2f} ({span(best.auc_ci)})."
@@ -43,7 +45,10 @@ def baseline_table(result: Baselines) -> pd.DataFrame:
         else:
             cells |= {"MAE": row.mae, "95% interval": span(row.mae_ci)}
             cells |= {"CCC": row.ccc, "Its interval": span(row.ccc_ci)}
-        cells |= {f"Less {result.settings.against}": row.difference, "Paired interval": span(row.difference_ci)}
+        cells |= {
+            f"Difference from {result.settings.against}": row.difference,
+            "Paired interval": span(row.difference_ci),
+        }
         cells |= {f"At {site}": value for site, value in row.by_site.items()}
         rows.append(cells | {"Note": _note(row)})
     table = pd.DataFrame(rows)

@@ -8,8 +8,10 @@ from vowelscope.views.markup import render
 
 
 def table_view(table: pd.DataFrame, digits: int) -> str:
-    rows = [[_cell(value, digits) for value in row] for row in table.to_dict("split")["data"]]
-    return render("table", columns=table.columns, rows=rows)
+    """A column with nothing in it is left out."""
+    cells = {title: [_cell(value, digits) for value in column.tolist()] for title, column in table.items()}
+    filled = {title: column for title, column in cells.items() if any(column)}
+    return render("table", columns=filled, rows=zip(*filled.values(), strict=True))
 
 
 def _cell(value: Any, digits: int) -> str:
