@@ -76,7 +76,7 @@ def _short_recording(scratch: Path, audio: Path) -> None:
 
 def _without_transcript(scratch: Path, audio: Path, short: Path, plain: Cost) -> None:
     (alone := scratch / "alone").mkdir()
-    _analyze(scratch, shutil.copy(short, alone))  # Whisper downloads once
+    _analyze(scratch, shutil.copy(short, alone), "--speaker", "most")  # Whisper downloads once
     study, stored_at = Study(scratch / "previewed"), []
     command = [*VOWELSCOPE, "analyze", shutil.copy(audio, alone), "--speaker", "most", "--study", study.folder]
     ours = cost_of(command, lambda seconds: stored_at.extend([seconds] * len(study.ids())))

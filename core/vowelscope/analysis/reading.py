@@ -12,7 +12,7 @@ from vowelscope.common.file_names import name_of
 from vowelscope.inputs.corpus import file_digest
 from vowelscope.inputs.files import UserFile
 from vowelscope.inputs.transcripts import Transcript, TranscriptSource, read_transcript
-from vowelscope.measures.vowel_tokens import warm_up
+from vowelscope.speech.alignment import warm_up
 
 
 class Recording(NamedTuple):

@@ -62,7 +62,7 @@ def analyze(
 ) -> None:
     """Analyse recordings, folders or archives into a study."""
     from vowelscope.common.workers import set_worker_count
-    from vowelscope.measures.vowel_tokens import warm_up
+    from vowelscope.speech.alignment import warm_up
 
     if jobs:
         set_worker_count(jobs)

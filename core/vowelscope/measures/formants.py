@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-import parselmouth
 import soxr
 
 from vowelscope.audio.samples import FRAME_S, FRAME_SAMPLES, RATE, frame_count, frame_levels_db, runs
@@ -101,6 +100,8 @@ def _low_levels_db(clip: np.ndarray) -> np.ndarray:
 
 
 def burg(samples: np.ndarray, ceiling_hz: int, step_s: float) -> np.ndarray:
+    import parselmouth  # only the workers need it
+
     # Praat's own resampling would cost twice as much as the analysis.
     resampled = soxr.resample(np.pad(samples, round(_PADDING_S * RATE)), RATE, 2 * ceiling_hz)
     sound = parselmouth.Sound(resampled.astype(float), 2 * ceiling_hz, start_time=-_PADDING_S)

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from vowelscope.common.errors import MismatchError
-from vowelscope.common.workers import start_each, worker_count
+from vowelscope.common.workers import start_each
 from vowelscope.inputs.phonetics import Alignment
 from vowelscope.measures.ceiling import fit_ceiling
 from vowelscope.measures.formants import Formants, measure, on_grid, unmeasured
-from vowelscope.speech.alignment import align, dictionary_share, is_english
+from vowelscope.speech.alignment import align, is_english
 from vowelscope.speech.conversation import Conversation
 from vowelscope.speech.languages import LANGUAGES
 
@@ -27,11 +27,6 @@ class Phonetics(NamedTuple):
     formants: list[Formants]
     ceiling_hz: int | None
     notices: Sequence[str] = ()
-
-
-def warm_up() -> None:
-    """Has the workers start and load the aligner, while the caller reads the audio."""
-    start_each(dictionary_share, [("a",)] * worker_count(), per_task=1)
 
 
 def no_phonetics(clips: Sequence[np.ndarray]) -> Phonetics:

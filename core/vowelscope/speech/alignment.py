@@ -7,7 +7,7 @@ import numpy as np
 from pocketsphinx import Decoder
 
 from vowelscope.audio.samples import RATE, gain_to_level, to_pcm16
-from vowelscope.common.workers import start_each
+from vowelscope.common.workers import start_each, worker_count
 from vowelscope.inputs.phonetics import VOWELS, Alignment, Span
 from vowelscope.speech.languages import ENGLISH
 from vowelscope.speech.pronunciation import pronounce, spoken_words
@@ -44,6 +44,11 @@ def align(clip: np.ndarray, text: str, start_s: float = 0.0) -> Alignment | None
     except RuntimeError:
         return None
     return _read_alignment(decoder, lead / RATE)
+
+
+def warm_up() -> None:
+    """Has the workers start and load the aligner, while the caller reads the audio."""
+    start_each(dictionary_share, [("a",)] * worker_count(), per_task=1)
 
 
 def is_english(texts: Sequence[str], language: str | None) -> bool:

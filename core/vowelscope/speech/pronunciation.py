@@ -6,7 +6,6 @@ import unicodedata
 from functools import cache
 
 import espeakng_loader
-from num2words import num2words
 
 from vowelscope.inputs.phonetics import phones_from_ipa
 
@@ -27,6 +26,8 @@ def spoken_words(text: str) -> list[str]:
 
 
 def _spell(match: re.Match[str]) -> str:
+    from num2words import num2words
+
     dollars, digits, ordinal = match.groups()
     if ordinal and digits.isdigit():
         kind = "ordinal"
