@@ -3,6 +3,7 @@
 import hashlib
 import shutil
 import sqlite3
+import time
 from dataclasses import replace
 from pathlib import PureWindowsPath
 
@@ -34,10 +35,13 @@ def table(tmp_path, text):
     return [tmp_path / "labels.csv"]
 
 
-def while_transcribing(monkeypatch, action):
+def while_transcribing(monkeypatch, study, action):
     """Does the action once the preview is stored, and finds no words."""
 
     def with_words(conversation, *_, **__):
+        deadline = time.monotonic() + 120
+        while not study.ids() and time.monotonic() < deadline:
+            time.sleep(0.05)
         action()
         return replace(conversation, awaits_words=False)
 
@@ -59,7 +63,7 @@ def test_a_removal_reaches_one_recording_once(study):
 
 
 def test_a_recording_removed_while_it_is_transcribed_stays_removed(study, wordless, monkeypatch):
-    while_transcribing(monkeypatch, lambda: study.remove("reader"))
+    while_transcribing(monkeypatch, study, lambda: study.remove("reader"))
     assert "has been removed" in str(add(study, wordless).error)
     assert study.ids() == []
 
@@ -72,7 +76,7 @@ def test_edits_made_while_it_is_transcribed_stay(study, wordless, monkeypatch):
         noted.append(study.load("reader").utterance_keys()[1])
         vowelscope.annotate(study, "reader", 1, note="door", excluded=True)
 
-    while_transcribing(monkeypatch, edit)
+    while_transcribing(monkeypatch, study, edit)
     analysis = add(study, wordless, labels=Labels("female", 20, "wrong")).analysis
     assert study.record("reader").labels == Labels("male", person="right")
     assert (analysis.sex, analysis.awaits_words) == ("male", False)
@@ -87,6 +91,7 @@ def test_a_cancelled_upload_leaves_nothing(study, wordless, monkeypatch):
     def transcribe_for_ever(conversation, progress, **__):
         while True:
             progress("Transcribing", 0)
+            time.sleep(0.05)
 
     monkeypatch.setattr(pipeline, "with_words", transcribe_for_ever)
     with pytest.raises(CancelledError):

@@ -37,7 +37,7 @@ def analyze_conversation(
     on_preview: Callable[[Analysis], object] | None = None,
     with_voices: bool = False,
 ) -> Analysis:
-    """`on_preview` gets all that needs no words, before transcription starts. `with_voices` takes voice prints."""
+    """`on_preview` gets all that needs no words, while they are transcribed. `with_voices` takes voice prints."""
     speech = [conversation.clips[index] for index in conversation.own_turns]
     identity = identity or identity_alone(conversation.id, provenance)
     networks_done = 0.25 if conversation.awaits_words else 0.7
@@ -56,6 +56,8 @@ def analyze_conversation(
 
         analysis = bare_analysis(conversation, sex, provenance)
         analysis = heard_and_scored(analysis, speech, settings.model, identity, within(progress, 0, networks_done))
+        if conversation.awaits_words:
+            worded = background.submit(with_words, conversation, within(progress, networks_done, 0.85))
         analysis = replace(analysis, faults=find_faults(speech), setup=describe_setup(speech), clips=clips.result())
         if with_voices:
             analysis = replace(analysis, voices=voices_table(conversation))
@@ -63,7 +65,7 @@ def analyze_conversation(
         if conversation.awaits_words:
             if on_preview:
                 on_preview(with_speech(analysis, conversation, frames.result(), no_phonetics(speech)).measured())
-            conversation = with_words(conversation, within(progress, networks_done, 0.85))
+            conversation = worded.result()
             vowels = background.submit(find_phonetics, conversation, settings.ceiling_hz)
 
         progress("Measuring the vowels", 0.85)
