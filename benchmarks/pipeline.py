@@ -24,65 +24,71 @@ def _analyze(scratch: Path, *arguments: object) -> Cost:
     return cost_of([*VOWELSCOPE, "analyze", *arguments, "--sex", "female", "--study", tempfile.mkdtemp(dir=scratch)])
 
 
-def _median(run: Callable[[], Cost]) -> Cost:
-    return sorted(run() for _ in range(_RUNS))[_RUNS // 2]
+def _in_turns(*runs: Callable[[], Cost]) -> list[Cost]:
+    """The median of each. They take turns, because a shared machine's speed drifts within minutes."""
+    rounds = [[run() for run in runs] for _ in range(_RUNS)]
+    return [sorted(costs)[_RUNS // 2] for costs in zip(*rounds, strict=True)]
+
+
+def _plain(audio: Path, transcript: Path) -> Cost:
+    return cost_of([sys.executable, "-m", "benchmarks.plain", audio, transcript])
+
+
+def _speed_row(work: str, ours: Cost, plain: Cost, least: float | None = None, aim: float | None = None) -> None:
+    speed = plain.seconds / ours.seconds
+    target = (f"≥ {least}x, aim {aim}x", speed >= least) if least else ()
+    row(work, f"{ours.seconds:.1f} s, {speed:.1f}x", f"{plain.seconds:.0f} s", *target)
 
 
 def analysis(scratch: Path) -> None:
     short = inputs.synthetic(scratch, "short", "synthetic-m5", slice(8))
-    cost_of([sys.executable, "-m", "benchmarks.plain", *short])  # librosa compiles once per install
-    for name, label in (("902", "8-minute"), ("901", "13-minute")):
-        audio, transcript = inputs.interview(scratch, name)
-        plain = cost_of([sys.executable, "-m", "benchmarks.plain", audio, transcript])
-        ours = _median(partial(_analyze, scratch, audio, "--transcript", transcript))
-        speed = plain.seconds / ours.seconds
-        target = ("≥ 8x, aim 12x", speed >= 8) if name == "901" else ()
-        row(f"`analyze`, {label} interview", f"{ours.seconds:.1f} s, {speed:.1f}x", f"{plain.seconds:.0f} s", *target)
-    row(
-        "Its memory, workers included",
-        f"{ours.peak_mb:.0f} MB",
-        f"{plain.peak_mb:.0f} MB",
-        "≤ half",
-        ours.peak_mb <= plain.peak_mb / 2,
+    (alone := scratch / "alone").mkdir()
+    _plain(*short)  # librosa compiles once per install
+    _analyze(scratch, shutil.copy(short[0], alone), "--speaker", "most")  # Whisper downloads once
+
+    audio, transcript = inputs.interview(scratch, "901")
+    in_python = f"import vowelscope; vowelscope.analyze({str(audio)!r}, {str(transcript)!r})"
+    ours, plain, python, wordless = _in_turns(
+        partial(_analyze, scratch, audio, "--transcript", transcript),
+        partial(_plain, audio, transcript),
+        partial(cost_of, [sys.executable, "-c", in_python]),
+        partial(_analyze, scratch, shutil.copy(audio, alone), "--speaker", "most"),
     )
-    python = cost_of(
-        [sys.executable, "-c", f"import vowelscope; vowelscope.analyze({str(audio)!r}, {str(transcript)!r})"]
-    )
-    row(
-        "The same through Python",
-        f"{python.seconds:.1f} s, {plain.seconds / python.seconds:.1f}x",
-        f"{plain.seconds:.0f} s",
-    )
-    _short_recording(scratch, short[0])
-    _without_transcript(scratch, audio, short[0], plain)
+    _speed_row("`analyze`, 13-minute interview", ours, plain, 8, 12)
+    memory = f"{ours.peak_mb:.0f} MB", f"{plain.peak_mb:.0f} MB"
+    row("Its memory, workers included", *memory, "≤ half", ours.peak_mb <= plain.peak_mb / 2)
+    _speed_row("The same through Python", python, plain)
+    _speed_row("The same without a transcript", wordless, plain, 2.5, 4)
+    _time_to_preview(scratch, alone / audio.name)
+
     longer = _analyze(scratch, inputs.repeated(scratch, "long", (audio, transcript), 10)[0])
-    time, memory = longer.seconds / ours.seconds, longer.peak_mb / ours.peak_mb
-    row(
-        "Ten times as long",
-        f"{time:.1f}x the time, {memory:.1f}x the memory",
-        "",
-        "≤ 11x, ≤ 2x",
-        time <= 11 and memory <= 2,
+    time = longer.seconds / ours.seconds
+    size = longer.peak_mb / ours.peak_mb
+    result = f"{time:.1f}x the time, {size:.1f}x the memory"
+    row("Ten times as long", result, "", "≤ 11x, ≤ 2x", time <= 11 and size <= 2)
+
+    audio, transcript = inputs.interview(scratch, "902")
+    ours, plain = _in_turns(
+        partial(_analyze, scratch, audio, "--transcript", transcript), partial(_plain, audio, transcript)
     )
+    _speed_row("`analyze`, 8-minute interview", ours, plain)
+    _short_recording(scratch, short[0])
 
 
 def _short_recording(scratch: Path, audio: Path) -> None:
-    bare = _median(partial(cost_of, [sys.executable, "-c", "import numpy, pandas, onnxruntime"]))
-    ours = _median(partial(_analyze, scratch, audio))
+    bare_start = [sys.executable, "-c", "import numpy, pandas, onnxruntime"]
+    ours, bare = _in_turns(partial(_analyze, scratch, audio), partial(cost_of, bare_start))
     ratio = ours.seconds / bare.seconds
     result = f"{ours.seconds:.1f} s, {ratio:.1f} times a bare start"
     row("`analyze`, 20-second recording", result, f"{bare.seconds:.2f} s", "≤ 2.5 times", ratio <= 2.5)
 
 
-def _without_transcript(scratch: Path, audio: Path, short: Path, plain: Cost) -> None:
-    (alone := scratch / "alone").mkdir()
-    _analyze(scratch, shutil.copy(short, alone), "--speaker", "most")  # Whisper downloads once
-    study, stored_at = Study(scratch / "previewed"), []
-    command = [*VOWELSCOPE, "analyze", shutil.copy(audio, alone), "--speaker", "most", "--study", study.folder]
-    ours = cost_of(command, lambda seconds: stored_at.extend([seconds] * len(study.ids())))
-    speed = plain.seconds / ours.seconds
-    result = f"{ours.seconds:.0f} s, {speed:.1f}x; measures and scores at {stored_at[0]:.0f} s"
-    row("The same without a transcript", result, f"{plain.seconds:.0f} s", "≥ 2.5x, aim 4x", speed >= 2.5)
+def _time_to_preview(scratch: Path, audio: Path) -> None:
+    study = Study(scratch / "previewed")
+    stored_at: list[float] = []
+    command = [*VOWELSCOPE, "analyze", audio, "--speaker", "most", "--study", study.folder]
+    cost_of(command, lambda seconds: stored_at.extend([seconds] * len(study.ids())))
+    row("Its measures and scores, before the words", f"{stored_at[0]:.0f} s")
 
 
 def batch(scratch: Path) -> None:
