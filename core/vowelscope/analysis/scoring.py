@@ -25,12 +25,12 @@ def heard_and_scored(
 ) -> Analysis:
     """By the chosen model and the bundled ones. `speech` has the sound of each utterance."""
     bundles = load_with_bundled(model)
-    with one_thread():
-        analysis = replace(analysis, gain=gain_to_level(speech))
-        analysis = heard(analysis, speech, bundles[0], progress)
-        return scored(analysis, bundles, identity)
+    analysis = replace(analysis, gain=gain_to_level(speech))
+    analysis = heard(analysis, speech, bundles[0], progress)
+    return scored(analysis, bundles, identity)
 
 
+@one_thread()
 def heard(analysis: Analysis, speech: Sequence[np.ndarray], bundle: Bundle, progress: Progress = silent) -> Analysis:
     """With the embeddings of this model's encoder, and the vowel network's saliency and segments."""
     utterances = []
@@ -44,6 +44,7 @@ def heard(analysis: Analysis, speech: Sequence[np.ndarray], bundle: Bundle, prog
     return with_hearing(analysis, utterances, bundle.encoder_id)
 
 
+@one_thread()
 def scored(analysis: Analysis, bundles: Sequence[Bundle], identity: Identity) -> Analysis:
     """By each of the models that can read its embeddings."""
     readers = [bundle for bundle in bundles if bundle.reads(analysis.encoder)]

@@ -3,12 +3,14 @@
 import numpy as np
 from numpy.polynomial.legendre import leggauss
 
+from vowelscope.common.threads import on_threads
 from vowelscope.networks.ensemble import Ensemble
 
 _STEPS = (8, 32, 128, 512)
 _TOLERANCE = 0.01
 _ROUNDING = 1e-6  # of a score in float32; no number of steps closes a smaller gap
 _POSITIONS_AT_ONCE = 150
+_PARTS = 4  # of the path, for as many threads; fixed, so that the sum is the same on any machine
 
 
 def integrated_gradients(ensemble: Ensemble, embeddings: np.ndarray, baseline: np.ndarray) -> np.ndarray:
@@ -40,12 +42,16 @@ def _mean_gradient(ensemble: Ensemble, start: np.ndarray, end: np.ndarray, steps
     nodes, weights = (part.astype(np.float32)[:, None, None] for part in leggauss(steps))
     shares_of_path = (nodes + 1) / 2
     at_once = max(1, _POSITIONS_AT_ONCE // end.shape[2])
-    mean = np.zeros_like(end)
-    for first in range(0, steps, at_once):
-        batch = slice(first, first + at_once)
-        gradients = ensemble.gradient_behind_first_layer(start + shares_of_path[batch] * (end - start))
-        mean += (gradients * weights[batch] / 2).sum(1, keepdims=True)
-    return mean
+
+    def weighted_sum(own_steps: np.ndarray) -> np.ndarray:
+        total = np.zeros_like(end)
+        for first in range(0, len(own_steps), at_once):
+            batch = own_steps[first : first + at_once]
+            gradients = ensemble.gradient_behind_first_layer(start + shares_of_path[batch] * (end - start))
+            total += (gradients * weights[batch] / 2).sum(1, keepdims=True)
+        return total
+
+    return np.sum(on_threads(weighted_sum, np.array_split(np.arange(steps), _PARTS)), 0)
 
 
 def occlusion(ensemble: Ensemble, embeddings: np.ndarray, baseline: np.ndarray) -> np.ndarray:

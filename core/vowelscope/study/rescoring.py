@@ -1,6 +1,6 @@
 """Keeps stored results true to their person, their exclusions and the study's model.
 
-PyTorch loads only where a score has to change.
+The networks load only where a score has to change.
 """
 
 from collections.abc import Iterable, Sequence
