@@ -10,8 +10,8 @@ _RECOVERS = "synthetic-f1"
 def show_welcome() -> None:
     with st.container(key="welcome"):
         st.markdown(
-            "**Depression can slow and flatten speech.** Vowelscope measures that, follows it from visit to visit, "
-            "and lets you hear what Feng & Chaspari's depression model, retrained here, reacts to. "
+            "**Depression can slow and flatten speech.** Vowelscope measures that, and follows it from visit to visit. "
+            "It also explains Feng & Chaspari's model of depression, retrained here. "
             "The measures are sound; the model's score turns out to follow sex, not depression."
         )
         with st.container(horizontal=True, gap="xsmall"):
