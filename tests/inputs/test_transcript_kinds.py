@@ -220,3 +220,14 @@ def test_text_in_a_file_object():
 def test_what_cannot_be_read_gets_one_sentence(source, message):
     with pytest.raises(VowelscopeError, match=message):
         read_transcript(source)
+
+
+def test_a_time_that_ends_the_same_answer_twice_is_no_stamp():
+    said = [
+        ("Doctor", "When do you wake?"),
+        ("Patient", "About 6:30"),
+        ("Doctor", "And then?"),
+        ("Patient", "About 6:30"),
+    ]
+    text = "".join(f"{speaker}: {words}\n" for speaker, words in said)
+    assert [turn[2:] for turn in read_transcript(UserFile("a.txt", text.encode())).turns] == said

@@ -2,6 +2,7 @@
 
 import pytest
 from speech_samples import ROWS, SAMPLES
+from threadpoolctl import threadpool_info
 
 from vowelscope.audio.samples import RATE
 from vowelscope.common.progress import silent
@@ -38,3 +39,16 @@ def test_whisper_uses_a_gpu_only_if_it_works(whisper, monkeypatch, on_loading, o
     [words] = transcribe([SAMPLES[round(start_s * RATE) : round(end_s * RATE)]], "en", silent)
     assert "young man" in "".join(word.label for word in words)
     assert whisper_model.whisper(silent).asked_for == expected
+
+
+def test_features_are_rounded_alike_on_any_number_of_cores(whisper, monkeypatch):
+    encode = whisper.encode
+    threads = set()
+
+    def note_threads(features):
+        threads.update(pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas")
+        return encode(features)
+
+    monkeypatch.setattr(whisper, "encode", note_threads)
+    transcribe([SAMPLES[: 3 * RATE]], "en", silent)
+    assert threads == {1}

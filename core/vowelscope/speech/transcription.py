@@ -9,6 +9,7 @@ from faster_whisper import BatchedInferencePipeline, WhisperModel
 
 from vowelscope.audio.samples import RATE, gain_to_level
 from vowelscope.common.progress import Progress
+from vowelscope.common.threads import one_thread
 from vowelscope.common.workers import worker_count
 from vowelscope.inputs.phonetics import Span
 from vowelscope.speech.activity import find_speech
@@ -24,6 +25,7 @@ _LEVEL_DBFS = -24.0
 _ENGLISH_CHANCE = 0.15  # low, since an accent draws the guess towards the speaker's first language
 
 
+@one_thread()
 def spoken_language(clips: Sequence[np.ndarray], progress: Progress) -> str:
     """Whisper's code for it, from the fullest pack. Raises NoWordsError where Whisper cannot be had."""
     pieces = [piece for clip in clips for _, piece in _at_most_a_pack(clip)]
@@ -32,6 +34,7 @@ def spoken_language(clips: Sequence[np.ndarray], progress: Progress) -> str:
     return ENGLISH if dict(chances)[ENGLISH] >= _ENGLISH_CHANCE else likeliest
 
 
+@one_thread()  # the rounding of BLAS changes with its threads, and some words with that
 def transcribe(clips: Sequence[np.ndarray], language: str, progress: Progress) -> list[list[Span]]:
     """Each clip's words, timed from its start. Only speech may go in, because Whisper invents words for silence."""
     model = whisper(progress)
