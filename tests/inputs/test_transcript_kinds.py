@@ -231,3 +231,10 @@ def test_a_time_that_ends_the_same_answer_twice_is_no_stamp():
     ]
     text = "".join(f"{speaker}: {words}\n" for speaker, words in said)
     assert [turn[2:] for turn in read_transcript(UserFile("a.txt", text.encode())).turns] == said
+
+
+def test_a_line_that_is_said_twice_under_cue_times_is_no_name():
+    said = [("Ann", "When?"), ("Bo", "So the 6:30"), ("Ann", "Which?"), ("Bo", "So the 6:30"), ("Ann", "Good.")]
+    text = "".join(f"0:0:{n}.0 --> 0:0:{n}.900\n{name}\n{words}\n" for n, (name, words) in enumerate(said))
+    transcript = read("a.txt", text)
+    assert (transcript.timed, [turn[2:] for turn in transcript.turns]) == (True, said)

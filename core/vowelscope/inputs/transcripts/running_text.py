@@ -93,7 +93,8 @@ def _has_names(blocks: Sequence[_Block]) -> bool:
 
 def _blocks(lines: Sequence[str], pattern: re.Pattern[str]) -> list[_Block]:
     stamps = [pattern.fullmatch(line) if ":" in line else None for line in lines]
-    names = Counter(stamp.groupdict().get("name") for stamp in stamps if stamp)
+    distinct = {stamp.string: stamp for stamp in stamps if stamp}  # a line that is said again makes no name recur
+    names = Counter(stamp.groupdict().get("name") for stamp in distinct.values())
     blocks: list[_Block] = []
     for line, next_line, stamp in zip(lines, [*lines[1:], ""], stamps, strict=False):
         name = stamp.groupdict().get("name") if stamp else None
