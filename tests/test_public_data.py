@@ -95,7 +95,8 @@ def test_a_man_without_his_transcript(data, whisper):
     assert (vowel_differences(known, found)["difference"] <= 0.03).tolist() == [True] * 15
     known, found = (analysis.vowels.groupby("vowel")[["f1_hz", "f2_hz"]] for analysis in (known, found))
     assert (found.mean() / known.mean() - 1).abs().mean().max() <= 0.015
-    # The mean of the middle half. UW's median lies in a gap between its tokens, where one token moves it by 3.5%.
+    assert (found.median() / known.median() - 1).abs()[known.size() >= 20].drop("UW").max().max() <= 0.03
+    # UW's median lies in a gap between its tokens, where one token moves it by 3.5%: so the mean of the middle half.
     found_middle, known_middle = (
         vowels.agg(lambda hertz: trim_mean(hertz.dropna(), 0.25)) for vowels in (found, known)
     )
