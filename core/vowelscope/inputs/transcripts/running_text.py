@@ -100,8 +100,9 @@ def _blocks(lines: Sequence[str], pattern: re.Pattern[str]) -> list[_Block]:
         name = stamp.groupdict().get("name") if stamp else None
         awaits_words = bool(blocks) and not blocks[-1][0]["text"] and not blocks[-1][1]
         # "I woke at 6:30" and "it was [inaudible] (01:02)" are speech.
-        is_unlikely = name and names[name] == 1 and (awaits_words or not _looks_like_a_name(name))
-        is_unlikely = is_unlikely or (name and ": " in name)  # "Bo: About 6:30", however often it is said
+        is_stray = name and names[name] == 1 and (awaits_words or not _looks_like_a_name(name))
+        holds_words = name and ": " in name  # "Bo: About 6:30", however often it is said
+        is_unlikely = is_stray or holds_words
         is_answer = name and name.endswith(":") and _BEGINS_WITH_A_NAME.match(next_line)  # "Bo: 6:30"
         if stamp and not is_answer and not (is_unlikely and pattern in (_REV, _PASTED)):
             blocks.append((stamp, []))
